@@ -64,6 +64,7 @@ GROUPS: list[tuple[str, tuple[int, int], Arguments]] = [
             "average": lambda m: (noise(m),),
             "in_hindsight": lambda m: (noise(2, 5, m),),
             "inverse_participation_ratio": lambda m: (noise(m),),
+            "overlap": lambda m: (noise(m), axis(m)),
             "power_law_direction": lambda m: (m, 1),
             "r_hat": lambda m: (noise(4, m),),
             "random_direction": lambda m: (m,),

@@ -287,6 +287,11 @@ def test_a_spread_is_right_in_any_units(unit):
     assert simulate.r_hat(unit * DATA) == pytest.approx(simulate.r_hat(DATA))
 
 
+@pytest.mark.parametrize("unit", [5e-324, -1e-200, 1e307])
+def test_an_overlap_is_right_in_any_units(unit):
+    assert recover.overlap([3 * unit, 4 * unit], [unit, 0]) == pytest.approx(0.36)
+
+
 @pytest.mark.parametrize("room", [theory, simulate, recover])
 def test_no_public_function_is_left_out(room):
     source = Path(__file__).read_text(encoding="utf-8")

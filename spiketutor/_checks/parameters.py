@@ -116,8 +116,13 @@ def broadcast(**arrays: Array) -> tuple[Array, ...]:
     try:
         return tuple(np.broadcast_arrays(*arrays.values()))
     except ValueError:
-        shapes = " and ".join(f"{name} {a.shape}" for name, a in arrays.items())
-        raise ValueError(f"the shapes of {shapes} must broadcast together") from None
+        raise ValueError(
+            f"the shapes of {_shapes(arrays)} must broadcast together"
+        ) from None
+
+
+def _shapes(arrays: dict[str, Array]) -> str:
+    return " and ".join(f"{name} {array.shape}" for name, array in arrays.items())
 
 
 def count(
@@ -204,6 +209,19 @@ def one_direction(value: ArrayLike, p: int) -> Array:
             f"got shape {direction.shape}"
         )
     return direction
+
+
+def paired_rows(**values: ArrayLike) -> list[Array]:
+    """Rows that broadcast together, each scaled so that its largest size is 1 or 0."""
+    arrays = {name: reals(name, value) for name, value in values.items()}
+    lengths = {array.shape[-1] if array.ndim else 0 for array in arrays.values()}
+    if len(lengths) > 1 or 0 in lengths:
+        raise ValueError(
+            f"{_shapes(arrays)} must hold vectors of one dimension, one to a row"
+        )
+    broadcast(**arrays)
+    largest = [np.abs(array).max(axis=-1, keepdims=True) for array in arrays.values()]
+    return [a / (m + (m == 0)) for a, m in zip(arrays.values(), largest, strict=True)]
 
 
 def one_per_direction(beta: Array, direction: Array) -> Array:

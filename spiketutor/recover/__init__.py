@@ -25,6 +25,7 @@ from spiketutor.recover._thresholding import (
     covariance_thresholding,
     diagonal_thresholding,
 )
+from spiketutor.theory._cosine import overlap
 
 __all__ = [
     "Landscape",
@@ -42,6 +43,7 @@ __all__ = [
     "inverse_participation_ratio",
     "ipr",
     "nonnegative_pca",
+    "overlap",
     "pattern_strengths",
     "patterns",
     "pca",

@@ -159,7 +159,7 @@ def random_search(
     --------
     >>> data = st.sample_data(2, st.simulate.sparse_direction(50), 101, rng=0)
     >>> guess = st.recover.random_search(data, 2, rng=0)
-    >>> print(f"{(guess @ st.recover.pca(data)) ** 2:.2f}")
+    >>> print(f"{st.recover.overlap(guess, st.recover.pca(data)):.2f}")
     0.70
     """
     table = centred_originals(data)[0]

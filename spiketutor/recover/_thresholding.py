@@ -80,7 +80,7 @@ def covariance_thresholding(data: ArrayLike, threshold: float) -> Array:
     --------
     >>> u = st.simulate.sparse_direction(200, entries=5)
     >>> data = st.sample_data(1.2, u, 400, rng=0)
-    >>> print((st.recover.covariance_thresholding(data, 2) @ u) ** 2 > 0.8)
+    >>> print(st.recover.overlap(st.recover.covariance_thresholding(data, 2), u) > 0.8)
     True
     """
     table, _ = centred_originals(data)

@@ -12,6 +12,7 @@ from spiketutor._checks import parameters as checks
 from spiketutor._checks.parameters import Array, Seed
 from spiketutor.simulate._data import sample_data
 from spiketutor.simulate._runs import Workers, batches, run_jobs
+from spiketutor.theory._cosine import overlap
 
 Estimator = Callable[..., ArrayLike]
 Score = Callable[[Array, Array], ArrayLike]
@@ -93,7 +94,7 @@ def sweep(
 
     jobs = [(case, size) for case, most in sized for size in batches(repeats, most)]
     seeded = [name for name, function in estimators.items() if _takes_rng(function)]
-    task = partial(_run_batch, dict(estimators), told, seeded, score or squared_cosine)
+    task = partial(_run_batch, dict(estimators), told, seeded, score or overlap)
     done = run_jobs(task, jobs, rng=rng, workers=workers)
     draws = [draw for batch in done for draw in batch]
     return {
@@ -130,11 +131,6 @@ def _truth(direction: Any, rng: np.random.Generator) -> Array:
 
 def _takes_rng(function: Estimator) -> bool:
     return "rng" in inspect.signature(function).parameters
-
-
-def squared_cosine(estimate: Array, direction: Array) -> Array:
-    length = np.square(estimate).sum(axis=-1)
-    return np.minimum((estimate @ direction) ** 2 / np.where(length > 0, length, 1), 1)
 
 
 def _run_batch(

@@ -11,7 +11,7 @@ from spiketutor._checks.parameters import Array, Seed
 from spiketutor.simulate._data import sample_data
 from spiketutor.simulate._directions import sparse_direction
 from spiketutor.simulate._runs import Workers, run_jobs
-from spiketutor.simulate._sweep import squared_cosine
+from spiketutor.theory._cosine import overlap
 from spiketutor.theory._limits import bbp_threshold
 
 FOUND = 0.3  # about half of the 2/π that right signs give
@@ -78,6 +78,6 @@ def _bisect(
         beta = float(np.sqrt(low * high))
         data = noise * np.sqrt(1 + beta * u)  # u is an axis, so one column stretches
         estimate = estimator(data, beta=beta) if told_beta else estimator(data)
-        found = squared_cosine(np.asarray(estimate), u) > FOUND
+        found = overlap(estimate, u) > FOUND
         low, high = (low, beta) if found else (beta, high)
     return float(np.sqrt(low * high))
