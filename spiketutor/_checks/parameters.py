@@ -5,6 +5,7 @@ import numbers
 import os
 import sys
 from collections.abc import Collection
+from functools import cache
 from typing import Any, cast
 
 import numpy as np
@@ -20,14 +21,15 @@ ORTHONORMAL_TOLERANCE = 1e-5
 
 def unwrap(values: ArrayLike) -> Values:
     """Return a plain float for a single number, and an array otherwise."""
+    if isinstance(values, float):
+        return float(values)
     array = np.asarray(values, dtype=float)
     return float(array) if array.ndim == 0 else array
 
 
 def require(name: str, values: Array, holds: ArrayLike, should_be: str) -> Array:
     """Return `values`, or name the first one for which `holds` is false."""
-    holds = np.asarray(holds)
-    if not holds.all():
+    if holds is not np.True_ and not (holds := np.asarray(holds)).all():
         culprit = np.broadcast_to(values, holds.shape)[~holds].flat[0]
         raise ValueError(f"{name} must be {should_be}, got {culprit:.10g}")
     return values
@@ -35,6 +37,9 @@ def require(name: str, values: Array, holds: ArrayLike, should_be: str) -> Array
 
 def reals(name: str, value: ArrayLike) -> Array:
     """Finite real numbers, of any shape."""
+    if type(value) in (float, int, np.float64) and math.isfinite(cast(float, value)):
+        # A NumPy scalar acts as an array of no axes, and its arithmetic is quicker.
+        return cast(Array, np.float64(cast(float, value)))
     try:
         array = np.asarray(value)
     except ValueError:
@@ -113,8 +118,14 @@ def single(name: str, values: Array) -> float:
 
 
 def broadcast(**arrays: Array) -> tuple[Array, ...]:
+    compatible(**arrays)
+    return tuple(np.broadcast_arrays(*arrays.values()))
+
+
+def compatible(**arrays: Array) -> None:
+    """Refuse shapes that do not broadcast, and leave the broadcasting to a formula."""
     try:
-        return tuple(np.broadcast_arrays(*arrays.values()))
+        np.broadcast(*arrays.values())
     except ValueError:
         raise ValueError(
             f"the shapes of {_shapes(arrays)} must broadcast together"
@@ -129,16 +140,20 @@ def count(
     name: str, value: Any, *, least: int = 1, most: tuple[str, int] | None = None
 ) -> int:
     """A whole number (1e5 is one). `most` is the upper bound's name and value."""
-    if isinstance(value, bool) or not isinstance(value, numbers.Real):
-        raise TypeError(f"{name} must be a whole number, got {value!r:.60}")
-    if not math.isfinite(value) or value != math.floor(value):
-        raise ValueError(f"{name} must be a whole number, got {value}")
-    whole = int(cast(float, value))
+    whole = value if type(value) is int else _whole(name, value)
     if whole < least:
         raise ValueError(f"{name} must be at least {least}, got {whole}")
     if most is not None and whole > most[1]:
         raise ValueError(f"{name} must be at most {most[0]} = {most[1]}, got {whole}")
     return whole
+
+
+def _whole(name: str, value: Any) -> int:
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        raise TypeError(f"{name} must be a whole number, got {value!r:.60}")
+    if not math.isfinite(value) or value != math.floor(value):
+        raise ValueError(f"{name} must be a whole number, got {value}")
+    return int(cast(float, value))
 
 
 def sizes(n: ArrayLike, p: ArrayLike) -> tuple[Array, ...]:
@@ -219,7 +234,7 @@ def paired_rows(**values: ArrayLike) -> list[Array]:
         raise ValueError(
             f"{_shapes(arrays)} must hold vectors of one dimension, one to a row"
         )
-    broadcast(**arrays)
+    compatible(**arrays)
     largest = [np.abs(array).max(axis=-1, keepdims=True) for array in arrays.values()]
     return [a / (m + (m == 0)) for a, m in zip(arrays.values(), largest, strict=True)]
 
@@ -282,11 +297,16 @@ def in_squared_units(name: str, squares: Values, unit: float) -> Values:
 
 def fits_in_memory(request: str, floats: float) -> None:
     """Refuse a request whose arrays would fill over half of the machine's memory."""
+    if 8 * floats > (limit := _memory() / 2):
+        raise ValueError(
+            f"{request} is too large: it needs {8 * floats / 1e9:,.1f} GB of "
+            f"memory, and the limit on this machine is {limit / 1e9:,.1f} GB"
+        )
+
+
+@cache
+def _memory() -> float:
     # Windows has no sysconf and needs none: it never promises memory that it lacks.
-    if hasattr(os, "sysconf"):
-        limit = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") / 2
-        if 8 * floats > limit:
-            raise ValueError(
-                f"{request} is too large: it needs {8 * floats / 1e9:,.1f} GB of "
-                f"memory, and the limit on this machine is {limit / 1e9:,.1f} GB"
-            )
+    if not hasattr(os, "sysconf"):
+        return math.inf
+    return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")

@@ -1,9 +1,11 @@
-"""One draw of the spectrum, from the bidiagonal model (Bloemendal and Virág, 2013).
+"""Draws of the spectrum, from the bidiagonal model (Bloemendal and Virág, 2013).
 
 In its eigenvalues and its overlaps with u, nS has the law of T = BBᵀ, where B is lower
 bidiagonal with independent χ entries. The overlaps are the squared first entries of
 T's eigenvectors.
 """
+
+import math
 
 import numpy as np
 from scipy.linalg import eigh_tridiagonal, eigvalsh_tridiagonal
@@ -35,45 +37,62 @@ def rows_needed(n: int, p: int, k: int) -> int:
     return min(full_size(n, p), int((airy_zero + 12) * width) + k + 10)
 
 
-def draw_spectrum(
-    betas: Array, n: int, p: int, k: int, rng: np.random.Generator
+def _rows_of_outlier(beta: float, gamma: float) -> float:
+    """The same guess for an outlier's eigenvector, which falls by √γ/β in each row."""
+    if beta * beta <= 1.01 * gamma or beta < 0:
+        return math.inf
+    return math.log(NEGLIGIBLE_ENTRY) / math.log(gamma**0.5 / beta) * 1.05 + 3
+
+
+def draw_spectra(
+    betas: list[float], n: int, p: int, k: int, repeats: int, rng: np.random.Generator
 ) -> Array:
-    """Eigenvalues of S and overlaps, as 2 × betas × k, from one draw of the noise."""
+    """Eigenvalues of S and overlaps, as 2 × betas × repeats × k."""
     size = full_size(n, p)
     selecting = k == 1 or k <= SHARE_WORTH_SELECTING * size
-    squares = _squared_entries(
-        n, p, 0, rows_needed(n, p, k) if selecting else size, rng
-    )
-    spectrum = np.empty((2, len(betas), k))
-    for place, beta in enumerate(betas):
-        if not selecting:
-            spectrum[:, place] = _from_all_eigenvalues(*_matrix(squares, beta, n), k)
-            continue
-        while True:
-            rows = len(squares)
-            values, vectors = _top_pairs(*_matrix(squares, beta, n), k)
-            if rows == size or np.abs(vectors[-1]).max() < NEGLIGIBLE_ENTRY:
-                break
-            further = _squared_entries(n, p, rows, min(2 * rows, size), rng)
-            squares = np.concatenate([squares, further])
-        spectrum[:, place] = values[::-1], vectors[0, ::-1] ** 2
-    return spectrum
+    shapes = _shapes(n, p, 0, rows_needed(n, p, k) if selecting else size)
+    cuts = [_rows_of_outlier(beta, p / n) if k == 1 else size for beta in betas]
+    spectra = np.empty((2, len(betas), repeats, k))
+    for draw in range(repeats):
+        halves = rng.standard_gamma(shapes)  # unlike chisquare, it allows χ²(0) = 0
+        for place, beta in enumerate(betas):
+            if not selecting:
+                whole = _matrix(halves, beta, n)
+                spectra[:, place, draw] = _from_all_eigenvalues(*whole, k)
+                continue
+            rows = int(min(cuts[place], len(halves)))
+            while True:
+                values, vectors = _top_pairs(*_matrix(halves[:rows], beta, n), k)
+                last = max(map(abs, vectors[-1].tolist()))
+                if rows == size or last < NEGLIGIBLE_ENTRY:
+                    break
+                if rows == len(halves):
+                    further = _shapes(n, p, rows, min(2 * rows, size))
+                    halves = np.concatenate([halves, rng.standard_gamma(further)])
+                rows = len(halves)
+            spectra[0, place, draw] = values[::-1]
+            spectra[1, place, draw] = vectors[0, ::-1] ** 2
+    return spectra
 
 
-def _squared_entries(
-    n: int, p: int, start: int, stop: int, rng: np.random.Generator
-) -> Array:
-    """For each column j of B: χ²(n − j) on the diagonal, and χ²(p − 1 − j) below it."""
-    degrees = np.array([n, p - 1], dtype=float) - np.arange(start, stop)[:, np.newaxis]
-    return 2 * rng.standard_gamma(degrees / 2)  # unlike chisquare, it allows χ²(0) = 0
+def _shapes(n: int, p: int, start: int, stop: int) -> Array:
+    """For each column j of B: χ²(n − j) on the diagonal, and χ²(p − 1 − j) below it.
+
+    These are half of the degrees of freedom, as χ²(d)/2 is a gamma of shape d/2.
+    """
+    shapes = np.empty((stop - start, 2))
+    shapes[:, 0] = np.arange((n - start) / 2, (n - stop) / 2, -0.5)
+    shapes[:, 1] = np.arange((p - 1 - start) / 2, (p - 1 - stop) / 2, -0.5)
+    return shapes
 
 
-def _matrix(squares: Array, beta: float, n: int) -> tuple[Array, Array]:
-    """The diagonal and off-diagonal of T/n."""
-    on, below = squares[:, 0] / n, squares[:-1, 1] / n
+def _matrix(halves: Array, beta: float, n: int) -> tuple[Array, Array]:
+    """The diagonal of T/n, and its off-diagonal with one entry to spare."""
+    squares = halves / (n / 2)
+    on, below = squares[:, 0], squares[:, 1]
     on[0] *= 1 + beta
-    off_diagonal = np.sqrt(on[:-1]) * np.sqrt(below)
-    on[1:] += below
+    off_diagonal = np.sqrt(on * below)
+    on[1:] += below[:-1]
     return on, off_diagonal
 
 
@@ -81,15 +100,15 @@ def _top_pairs(diagonal: Array, off_diagonal: Array, k: int) -> tuple[Array, Arr
     """The top k eigenvalues, least first, and their eigenvectors as columns."""
     rows = len(diagonal)
     if k == 1 and rows <= MOST_ROWS_FOR_DSTEMR:
-        padded = np.concatenate([off_diagonal, [0.0]])
+        # The 2 selects by index. It overwrites the off-diagonal.
         _, values, vectors, failed = dstemr(
-            diagonal, padded, range=2, vl=0, vu=0, il=rows, iu=rows
-        )  # range=2 selects by index
+            diagonal, off_diagonal.copy(), 2, 0, 0, rows, rows
+        )
         if not failed:
             return values[:1], vectors[:, :1]
     return eigh_tridiagonal(
         diagonal,
-        off_diagonal,
+        off_diagonal[:-1],
         select="i",
         select_range=(rows - k, rows - 1),
         check_finite=False,
@@ -105,6 +124,7 @@ def _from_all_eigenvalues(
     Row j of (T − λ)v = 0 gives v[j]/v[j − 1] from the ratio below it. The climb from
     the last row is stable, because that is the way in which the eigenvectors grow.
     """
+    off_diagonal = off_diagonal[:-1]
     values = eigvalsh_tridiagonal(diagonal, off_diagonal, lapack_driver="sterf")
     values = np.maximum(values[::-1][:k], 0)
     pull = np.zeros(k)  # off_diagonal[j] · v[j + 1]/v[j]

@@ -1,8 +1,7 @@
 """Repeating a random task, with the same result wherever it runs."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager
 from functools import partial
 from typing import Any, TypeVar
 
@@ -32,14 +31,17 @@ def run_jobs(
     do not depend on `workers`.
     """
     entropy = checks.generator(rng).bit_generator.random_raw(2).tolist()
-    with _mapper(workers) as mapper:
-        results = mapper(partial(_run_one, task, entropy), list(enumerate(jobs)))
-        if len(jobs) > 1:
-            results = tqdm(
-                results, total=len(jobs), delay=SECONDS_BEFORE_PROGRESS, leave=False
-            )
-        # Dask's Client.map hands back futures.
-        return [r.result() if hasattr(r, "result") else r for r in results]
+    work = partial(_run_one, task, entropy), list(enumerate(jobs))
+    if callable(workers):
+        return _gather(workers(*work), len(jobs))
+    processes = None if workers == -1 else checks.count("workers", workers)
+    if processes == 1:
+        return _gather(map(*work), len(jobs))
+    pool = ProcessPoolExecutor(processes)
+    try:
+        return _gather(pool.map(*work), len(jobs))
+    finally:
+        pool.shutdown(cancel_futures=True)  # so that an interrupt stops the run
 
 
 def batches(repeats: int, size: int) -> list[int]:
@@ -56,17 +58,8 @@ def _run_one(
     return task(job, np.random.default_rng([*entropy, place]))
 
 
-@contextmanager
-def _mapper(workers: Workers) -> Iterator[Callable[..., Iterable[Any]]]:
-    if callable(workers):
-        yield workers
-        return
-    processes = None if workers == -1 else checks.count("workers", workers)
-    if processes == 1:
-        yield map
-        return
-    pool = ProcessPoolExecutor(processes)
-    try:
-        yield pool.map
-    finally:
-        pool.shutdown(cancel_futures=True)  # so that an interrupt stops the run
+def _gather(results: Iterable[Any], total: int) -> list[Any]:
+    if total > 1:
+        results = tqdm(results, total=total, delay=SECONDS_BEFORE_PROGRESS, leave=False)
+    # Dask's Client.map hands back futures.
+    return [r.result() if hasattr(r, "result") else r for r in results]

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from spiketutor._checks import parameters as checks
 from spiketutor._checks.parameters import Array, Seed, Values, unwrap
-from spiketutor.simulate._bidiagonal import draw_spectrum, rows_needed
+from spiketutor.simulate._bidiagonal import draw_spectra, rows_needed
 from spiketutor.simulate._runs import Workers, batches, run_jobs
 from spiketutor.theory._risk import Risk, risk_identity
 
@@ -138,14 +138,8 @@ def sample_spectra(
     request = f"repeats × k = {repeats:,} × {k:,}"
     checks.fits_in_memory(request, 4 * beta.size * repeats * k)
 
-    task = partial(_draw_batch, beta.ravel(), n, p, k)
-    jobs = batches(repeats, int(np.clip(WORK_PER_BATCH // work, 1, 256)))
+    task = partial(draw_spectra, beta.ravel().tolist(), n, p, k)
+    jobs = batches(repeats, min(WORK_PER_BATCH // work, 256) or 1)
     drawn = np.concatenate(run_jobs(task, jobs, rng=rng, workers=workers), axis=2)
-    eigenvalues, overlaps = drawn.reshape(2, *beta.shape, repeats, k)
-    return Spectra(eigenvalues, overlaps, unwrap(beta), n, p)
-
-
-def _draw_batch(
-    betas: Array, n: int, p: int, k: int, repeats: int, rng: np.random.Generator
-) -> Array:
-    return np.stack([draw_spectrum(betas, n, p, k, rng) for _ in range(repeats)], 2)
+    drawn = drawn.reshape(2, *beta.shape, repeats, k)
+    return Spectra(drawn[0], drawn[1], unwrap(beta), n, p)

@@ -39,9 +39,14 @@ def test_law_is_that_of_dense_pca(beta, n, p, k):
             assert ks_2samp(a, b, method="asymp").pvalue > 1e-5
 
 
+def one_draw(beta, n, p, k, seed):
+    rng = np.random.default_rng(seed)
+    return _bidiagonal.draw_spectra([beta], n, p, k, 1, rng)[:, 0, 0]
+
+
 def whole_matrix_answer(beta, n, p, seed):
-    size = _bidiagonal.full_size(n, p)
-    squares = _bidiagonal._squared_entries(n, p, 0, size, np.random.default_rng(seed))
+    degrees = [n, p - 1] - np.arange(min(p, n + 1))[:, None]
+    squares = 2 * np.random.default_rng(seed).standard_gamma(degrees / 2)
     factor = np.diag(np.sqrt(squares[:, 0])) + np.diag(np.sqrt(squares[:-1, 1]), -1)
     factor[0, 0] *= np.sqrt(1 + beta)
     vectors, singular, _ = np.linalg.svd(factor)
@@ -55,22 +60,26 @@ def whole_matrix_answer(beta, n, p, seed):
 def test_shortcuts_agree_with_the_whole_matrix(beta, n, p):
     expected = whole_matrix_answer(beta, n, p, seed=3)
     for k in (1, 5, 200):
-        found = _bidiagonal.draw_spectrum([beta], n, p, k, np.random.default_rng(3))
-        assert_allclose(found[:, 0], expected[:, :k], rtol=1e-7, atol=1e-10)
+        found = one_draw(beta, n, p, k, seed=3)
+        assert_allclose(found, expected[:, :k], rtol=1e-7, atol=1e-10)
 
 
 def test_a_nearly_singular_matrix():
     beta = -1 + 1e-12  # at this seed, inverse iteration does not converge
-    found = _bidiagonal.draw_spectrum([beta], 2, 2, 1, np.random.default_rng(2))
-    assert_allclose(found[:, 0], whole_matrix_answer(beta, 2, 2, 2)[:, :1], atol=1e-12)
+    found = one_draw(beta, 2, 2, 1, seed=2)
+    assert_allclose(found, whole_matrix_answer(beta, 2, 2, 2)[:, :1], atol=1e-12)
 
 
 def test_a_cut_that_is_too_short_is_extended(monkeypatch):
     monkeypatch.setattr(_bidiagonal, "rows_needed", lambda n, p, k: 4)
-    found = _bidiagonal.draw_spectrum([0.5], 600, 300, 3, np.random.default_rng(0))
-    assert_allclose(
-        found[:, 0], whole_matrix_answer(0.5, 600, 300, 0)[:, :3], rtol=1e-9
-    )
+    found = one_draw(0.5, 600, 300, 3, seed=0)
+    assert_allclose(found, whole_matrix_answer(0.5, 600, 300, 0)[:, :3], rtol=1e-9)
+
+
+def test_an_outlier_that_is_cut_too_short_is_solved_again(monkeypatch):
+    monkeypatch.setattr(_bidiagonal, "_rows_of_outlier", lambda beta, gamma: 3)
+    found = one_draw(2, 600, 300, 1, seed=0)
+    assert_allclose(found, whole_matrix_answer(2, 600, 300, 0)[:, :1], rtol=1e-12)
 
 
 @given(
