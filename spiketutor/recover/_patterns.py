@@ -195,7 +195,7 @@ def candidate(patterns: ArrayLike, coefficients: ArrayLike) -> Array:
             f"coefficients must have one entry for each of the {A.shape[-1]} columns "
             f"of patterns, got shape {sigma.shape}"
         )
-    checks.broadcast(patterns=A[..., 0, :], coefficients=sigma)
+    checks.compatible(patterns=A[..., 0, :], coefficients=sigma)
     return np.vecdot(A, sigma[..., np.newaxis, :])
 
 

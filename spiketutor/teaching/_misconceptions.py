@@ -7,7 +7,8 @@ from spiketutor.theory._limits import (
     bbp_threshold,
     limit_eigenvalue,
     limit_overlap,
-    outlier_formulas,
+    outlier_eigenvalue,
+    outlier_overlap,
 )
 from spiketutor.theory._risk import risk_identity
 
@@ -67,7 +68,8 @@ def limit_question(
         | dict.fromkeys(["eigenvalue", "captured"], 1 + beta),
     }
     if 0 < beta < bbp_threshold(gamma):
-        formulas = quantities(beta, *outlier_formulas(beta, gamma), k=k)
+        outlier = outlier_eigenvalue(beta, gamma), outlier_overlap(beta, gamma)
+        formulas = quantities(beta, *outlier, k=k)
         slips = {BELOW_THRESHOLD: formulas} | slips
     for name, diagnosis in OTHER_QUANTITY.items():
         slips[diagnosis] = dict.fromkeys(names, right[name])

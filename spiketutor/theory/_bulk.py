@@ -58,7 +58,7 @@ def scaled_overlap(eigenvalue: ArrayLike, beta: ArrayLike, gamma: ArrayLike) -> 
     """
     eigenvalue = checks.reals("eigenvalue", eigenvalue)
     beta, gamma = checks.spike(beta), checks.aspect_ratio(gamma)
-    checks.broadcast(eigenvalue=eigenvalue, beta=beta, gamma=gamma)
+    checks.compatible(eigenvalue=eigenvalue, beta=beta, gamma=gamma)
     lower, upper = bulk_edges(gamma)
     # A solver returns the zeros of a singular matrix as rounding errors of either sign.
     lowest = -1e-12 * (upper + np.abs(beta))

@@ -95,13 +95,15 @@ class Distribution(ABC):
     ) -> Values:
         points = checks.extended_reals(name, value)
         if self._shape:
-            checks.broadcast(**{name: points, "the parameters": np.empty(self._shape)})
+            checks.compatible(**{name: points, "the parameters": np.empty(self._shape)})
         if self._shape or points.size <= POINTS_PER_BLOCK:
             return unwrap(function(points))
         return in_blocks(function, [points], POINTS_PER_BLOCK)
 
     def _inverse(self, below: Array, above: Array) -> Array:
         inside = (below > 0) & (above > 0)
+        if inside.all():
+            return self._quantile(below, above)
         x = self._quantile(np.where(inside, below, 0.5), np.where(inside, above, 0.5))
         lowest, highest = self.support()
         ends = np.where(below == 0, lowest, np.where(above == 0, highest, np.nan))

@@ -124,11 +124,9 @@ def total_information(beta: ArrayLike, gamma: ArrayLike) -> Values:
     >>> st.total_information([0, 0.5, 2], 0.5).round(4)
     array([0.    , 0.0945, 0.6288])
     """
-    beta, gamma = checks.broadcast(
-        beta=checks.signal(beta), gamma=checks.aspect_ratio(gamma)
-    )
-    in_bulk = divergence(np.log1p(_mirror(beta, gamma))) / gamma
-    return unwrap(in_bulk - np.log(limit_missed(beta, gamma)) / 2)
+    beta, gamma = checks.signal(beta), checks.aspect_ratio(gamma)
+    in_top = -np.log(limit_missed(beta, gamma)) / 2
+    return unwrap(divergence(np.log1p(_mirror(beta, gamma))) / gamma + in_top)
 
 
 def divergence(log_ratio: Array) -> Array:

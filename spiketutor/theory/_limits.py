@@ -53,20 +53,22 @@ def bulk_edges(gamma: ArrayLike) -> tuple[Values, Values]:
 
 
 def _regime(beta: ArrayLike, gamma: ArrayLike) -> tuple[Array, Array, Array]:
-    """Checked and broadcast β and γ, and where the spike escapes from the bulk."""
-    beta, gamma = checks.broadcast(
-        beta=checks.spike(beta), gamma=checks.aspect_ratio(gamma)
-    )
-    return beta, gamma, np.abs(beta) > bbp_threshold(gamma)
+    """Checked β and γ, and where the spike escapes from the bulk."""
+    beta, gamma = checks.spike(beta), checks.aspect_ratio(gamma)
+    checks.compatible(beta=beta, gamma=gamma)
+    return beta, gamma, abs(beta) > bbp_threshold(gamma)
 
 
-def outlier_formulas(beta: Values, gamma: Values) -> tuple[Values, Values]:
-    """The eigenvalue and overlap of an outlier. They mean nothing if there is none."""
-    beta = np.asarray(beta)
-    with np.errstate(all="ignore"):
-        eigenvalue = (1 + beta) * (1 + gamma / beta)
-        overlap = (1 - gamma / beta**2) / (1 + gamma / beta)
-    return eigenvalue, overlap
+@np.errstate(all="ignore")
+def outlier_eigenvalue(beta: Values, gamma: Values) -> Values:
+    """The formula for an outlier's eigenvalue. It means nothing if there is none."""
+    return (1 + beta) * (1 + np.divide(gamma, beta))
+
+
+@np.errstate(all="ignore")
+def outlier_overlap(beta: Values, gamma: Values) -> Values:
+    """The formula for an outlier's overlap. It means nothing if there is none."""
+    return (1 - gamma / np.square(beta)) / (1 + np.divide(gamma, beta))
 
 
 def limit_overlap(beta: ArrayLike, gamma: ArrayLike) -> Values:
@@ -100,8 +102,7 @@ def limit_overlap(beta: ArrayLike, gamma: ArrayLike) -> Values:
     array([0.   , 0.   , 0.667])
     """
     beta, gamma, escapes = _regime(beta, gamma)
-    _, overlap = outlier_formulas(beta, gamma)
-    return unwrap(np.where(escapes, np.clip(overlap, 0, 1), 0))
+    return unwrap(np.where(escapes, outlier_overlap(beta, gamma), 0.0))
 
 
 def limit_missed(beta: ArrayLike, gamma: ArrayLike) -> Values:
@@ -109,7 +110,7 @@ def limit_missed(beta: ArrayLike, gamma: ArrayLike) -> Values:
     beta, gamma, escapes = _regime(beta, gamma)
     with np.errstate(all="ignore"):  # only where the spike does not escape
         missed = gamma / beta * (1 + beta) / (beta + gamma)
-    return unwrap(np.where(escapes, np.clip(missed, 0, 1), 1))
+    return unwrap(np.where(escapes, np.minimum(missed, 1.0), 1.0))
 
 
 def limit_eigenvalue(beta: ArrayLike, gamma: ArrayLike) -> Values:
@@ -146,5 +147,5 @@ def limit_eigenvalue(beta: ArrayLike, gamma: ArrayLike) -> Values:
     """
     beta, gamma, escapes = _regime(beta, gamma)
     lower, upper = bulk_edges(gamma)
-    outlier, _ = outlier_formulas(beta, gamma)
+    outlier = outlier_eigenvalue(beta, gamma)
     return unwrap(np.where(escapes, outlier, np.where(beta < 0, lower, upper)))

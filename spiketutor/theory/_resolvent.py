@@ -44,7 +44,7 @@ def stieltjes(z: ArrayLike, gamma: ArrayLike) -> Values:
     -0.3333
     """
     points, gamma = checks.complex_points(z), checks.aspect_ratio(gamma)
-    checks.broadcast(z=points.real, gamma=gamma)
+    checks.compatible(z=points.real, gamma=gamma)
     lower, upper = bulk_edges(gamma)
     middle, root = gamma - 1 - points, np.sqrt(points - upper) * np.sqrt(points - lower)
     # The quadratic's two roots multiply to 1/z. Use the one whose terms do not cancel.
@@ -93,7 +93,7 @@ def limit_resolvent(z: ArrayLike, beta: ArrayLike, gamma: ArrayLike) -> Values:
     0.7
     """
     points, beta = checks.complex_points(z), checks.spike(beta)
-    checks.broadcast(z=points.real, beta=beta, gamma=checks.aspect_ratio(gamma))
+    checks.compatible(z=points.real, beta=beta, gamma=checks.aspect_ratio(gamma))
     factor = 1 + (1 + beta) * stieltjes(points, gamma)
     checks.require(
         "z", points.real, np.abs(factor) > 1e-14, "off the pole, the outlier"

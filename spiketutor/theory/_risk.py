@@ -80,13 +80,14 @@ def risk_identity(
     k: int, beta: Array, overlap: Values, missed: Array, *, p: int | None = None
 ) -> Risk:
     """The risk, given 1 − q as `missed`. The last axis of `beta` runs over spikes."""
-    shares = np.reshape(overlap, missed.shape)
-    unavoidable = np.sort(beta)[..., :-k].sum(axis=-1)
-    left_outside = np.sum(beta * missed, axis=-1)
+    shares = np.asarray(overlap).reshape(missed.shape)
+    weakest = (np.sort(beta) if beta.shape[-1] > k else beta)[..., :-k]
+    unavoidable = weakest.sum(axis=-1)
+    left_outside = (beta * missed).sum(axis=-1)
     return Risk(
         k=k,
         overlap=unwrap(overlap),
-        captured=unwrap(k + np.sum(beta * shares, axis=-1)),
+        captured=unwrap(k + (beta * shares).sum(axis=-1)),
         excess=unwrap(np.maximum(left_outside - unavoidable, 0)),
         unavoidable=unwrap(unavoidable),
         p=p,
@@ -130,7 +131,7 @@ def limit_risk(beta: ArrayLike, gamma: ArrayLike, *, k: int = 1) -> Risk:
         checks.count("k", k),
         beta[..., np.newaxis],
         limit_overlap(beta, gamma),
-        np.expand_dims(limit_missed(beta, gamma), -1),
+        np.asarray(limit_missed(beta, gamma))[..., np.newaxis],
     )
 
 

@@ -4,6 +4,7 @@ Everything comes from one smooth, falling function of s, h = log(−log F), whic
 the digits of both tails. It is found on first use, and kept as a cubic spline.
 """
 
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -86,19 +87,17 @@ def _spline() -> Spline:
     return Spline(s[2:-3], np.array(cubics), quadratics)
 
 
-def _evaluate(pieces: Array, s: Array) -> Array:
-    """A polynomial for each knot. Even spacing saves a search for the right one."""
-    place = (np.clip(s, FIRST, LAST) - FIRST) * KNOTS_PER_UNIT
+def _evaluate(s: Array, *splines: Array) -> Iterator[Array]:
+    """Each spline at s. Even spacing saves a search for the right knot."""
+    place = (s.clip(FIRST, LAST) - FIRST) * KNOTS_PER_UNIT
     piece = np.fmax(place, 0).astype(np.intp)  # a NaN stays in `place` alone
     place -= piece
-    total = pieces[-1].take(piece)
-    for coefficients in pieces[-2::-1]:
-        total = total * place + coefficients.take(piece)
-    return total
-
-
-def _height_and_slope(s: Array) -> tuple[Array, Array]:
-    return _evaluate(_spline().heights, s), _evaluate(_spline().slopes, s)
+    for pieces in splines:
+        total = pieces[-1].take(piece)
+        for coefficients in pieces[-2::-1]:
+            total *= place
+            total += coefficients.take(piece)
+        yield total
 
 
 class TracyWidom(Distribution):
@@ -149,11 +148,11 @@ class TracyWidom(Distribution):
         return float((s - self.mean()) ** 2 @ self._density(s) / KNOTS_PER_UNIT)
 
     def _density(self, x: Array) -> Array:
-        h, slope = _height_and_slope(x)
+        h, slope = _evaluate(x, _spline().heights, _spline().slopes)
         return -slope * np.exp(h - np.exp(h))
 
     def _tail(self, x: Array, *, upper: bool) -> Array:
-        log_cdf = -np.exp(_evaluate(_spline().heights, x))
+        log_cdf = -np.exp(*_evaluate(x, _spline().heights))
         return -np.expm1(log_cdf) if upper else np.exp(log_cdf)
 
     def _quantile(self, below: Array, above: Array) -> Array:
@@ -161,8 +160,9 @@ class TracyWidom(Distribution):
             below < 0.5, np.log(below), np.log1p(-np.minimum(above, 0.5))
         )
         target = np.log(-log_cdf)
-        s = np.asarray(np.interp(-target, -_spline().heights[0], _spline().knots))
-        h, slope = _height_and_slope(s)
+        knots, heights, slopes = _spline()
+        s = np.interp(-target, -heights[0], knots)
+        h, slope = _evaluate(s, heights, slopes)
         return s - (h - target) / slope  # one Newton step takes 1e-5 to 1e-11
 
 

@@ -13,7 +13,7 @@ from spiketutor.teaching._misconceptions import (
     limit_question,
 )
 from spiketutor.teaching._questions import Function, Number
-from spiketutor.theory._limits import limit_overlap, outlier_formulas
+from spiketutor.theory._limits import limit_overlap, outlier_overlap
 
 
 def wide_table() -> Number:
@@ -29,12 +29,12 @@ def overlap_function() -> Function:
         limit_overlap,
         [(2.0, 0.5), (3.0, 4.0), (0.5, 0.5), (0.6, 0.25), (3.0, 5.0), (1.0, 1.0)],
         {
-            BELOW_THRESHOLD: lambda beta, gamma: outlier_formulas(beta, gamma)[1],
+            BELOW_THRESHOLD: outlier_overlap,
             UNSQUARED: lambda beta, gamma: np.sqrt(limit_overlap(beta, gamma)),
             UPSIDE_DOWN: lambda beta, gamma: limit_overlap(beta, 1 / gamma),
             SHIFTED_SPIKE: lambda beta, gamma: limit_overlap(1 + beta, gamma),
             "The threshold is √γ, not γ.": (
-                lambda beta, gamma: outlier_formulas(beta, gamma)[1] * (beta > gamma)
+                lambda beta, gamma: outlier_overlap(beta, gamma) * (beta > gamma)
             ),
         },
     )

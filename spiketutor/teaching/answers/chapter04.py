@@ -10,7 +10,7 @@ from spiketutor.theory._limits import (
     bbp_threshold,
     bulk_edges,
     limit_eigenvalue,
-    outlier_formulas,
+    outlier_eigenvalue,
 )
 from spiketutor.theory._marchenko_pastur import marchenko_pastur
 from spiketutor.theory._tracy_widom import edge_scaling, tracy_widom
@@ -46,7 +46,7 @@ def two_negative_spikes() -> Number:
     return Number(
         limit_eigenvalue(betas, gamma),
         {
-            BELOW_THRESHOLD: [outlier_formulas(beta, gamma)[0] for beta in betas],
+            BELOW_THRESHOLD: [outlier_eigenvalue(beta, gamma) for beta in betas],
             "That is the edge, but a spike below −√γ makes an outlier under it.": (
                 [bulk_edges(gamma)[0]] * 2
             ),

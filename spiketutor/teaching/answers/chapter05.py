@@ -7,7 +7,7 @@ from spiketutor.theory._limits import (
     bulk_edges,
     limit_eigenvalue,
     limit_overlap,
-    outlier_formulas,
+    outlier_eigenvalue,
 )
 from spiketutor.theory._quadrature import bulk_overlap
 from spiketutor.theory._resolvent import stieltjes
@@ -31,7 +31,7 @@ def overlaps_at_the_edges() -> Number:
 
 def level_with_chance() -> Number:
     beta, gamma = 1.5, 1
-    pole = outlier_formulas(beta, gamma)[0]
+    pole = outlier_eigenvalue(beta, gamma)
     return Number(
         # W² is inversely proportional to the distance from its pole.
         pole * (1 - scaled_overlap(0, beta, gamma)),
