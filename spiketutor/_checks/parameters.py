@@ -29,8 +29,8 @@ def unwrap(values: ArrayLike) -> Values:
 
 def require(name: str, values: Array, holds: ArrayLike, should_be: str) -> Array:
     """Return `values`, or name the first one for which `holds` is false."""
-    if holds is not np.True_ and not (holds := np.asarray(holds)).all():
-        culprit = np.broadcast_to(values, holds.shape)[~holds].flat[0]
+    if holds is not np.True_ and not (held := np.asarray(holds)).all():
+        culprit = np.broadcast_to(values, held.shape)[~held].flat[0]
         raise ValueError(f"{name} must be {should_be}, got {culprit:.10g}")
     return values
 

@@ -66,12 +66,12 @@ def _polish(A: Array, signs: Array) -> Array:
     signs = signs[:CONTENDERS] if len(A) > LARGE else signs
     squares = A * A
     cubes, constant = squares * A, 2 * np.einsum("ij,ij->j", squares, squares)
-    M = signs @ A.T
+    M = _times(signs, A.T)
     while True:
         ratios = fourth_powers(M)
         # An eighth of Σᵢ (Mᵢ − 2σⱼAᵢⱼ)⁴ − Mᵢ⁴, for every j at once.
-        gains = 3 * (M * M) @ squares + constant
-        gains -= signs * ((M * M * M) @ A + 4 * M @ cubes)
+        gains = _times(3 * M * M, squares) + constant
+        gains -= signs * (_times(M * M * M, A) + _times(4 * M, cubes))
         helpful = gains > PROGRESS * (ratios[:, None] + constant.max())
         if not helpful.any():
             return signs[np.argmax(ratios)]
@@ -79,10 +79,15 @@ def _polish(A: Array, signs: Array) -> Array:
         together = np.where(helpful, -signs, signs)
         alone = np.where(helpful & _is_largest(gains), -signs, signs)
         both = np.vstack([together, alone])
-        M = both @ A.T
+        M = _times(both, A.T)
         better = fourth_powers(M).reshape(2, -1).argmax(axis=0)
         kept = better * len(signs) + np.arange(len(signs))
         signs, M = both[kept], M[kept]
+
+
+def _times(rows: Array, matrix: Array) -> Array:
+    """The product, row by row: for so few, a matrix product is slow to set up."""
+    return (rows[:, np.newaxis] @ matrix)[:, 0]
 
 
 def _is_largest(rows: Array) -> Array:

@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from spiketutor._checks import parameters as checks
 from spiketutor._checks.parameters import Array
 from spiketutor.recover._copies import centred_originals
-from spiketutor.recover._pca import decompose
+from spiketutor.recover._pca import eigenvalues_first
 from spiketutor.theory._estimation import fit_nonzero
 from spiketutor.theory._shrinkage import LOSSES, shrink_eigenvalue
 
@@ -52,7 +52,7 @@ def spiked_covariance(data: ArrayLike, *, loss: str = "frobenius") -> Array:
     checks.fits_in_memory(f"p × p with p = {table.shape[1]:,}", 3 * table.shape[1] ** 2)
     varies = table.any(axis=0)
     n, p = len(table) - 1, int(varies.sum())
-    eigenvalues, components = decompose(table)
+    eigenvalues, top_components = eigenvalues_first(table)
     if len(eigenvalues) < LEAST_SHARE_OF_RANK * min(n, p):
         raise ValueError(
             f"data must have noise in every direction, but its rank is "
@@ -63,7 +63,8 @@ def spiked_covariance(data: ArrayLike, *, loss: str = "frobenius") -> Array:
     fit = fit_nonzero(eigenvalues, n, p)
     outliers = eigenvalues[: fit.rank] / fit.noise_variance
     extra = shrink_eigenvalue(outliers, p / n, loss=loss) - 1
-    factors = np.sqrt(np.maximum(extra, 0))[:, np.newaxis] * components[: fit.rank]
+    components = top_components(fit.rank) if fit.rank else table[:0]
+    factors = np.sqrt(np.maximum(extra, 0))[:, np.newaxis] * components
     covariance = factors.T @ factors
     covariance[np.diag_indices_from(covariance)] += varies
     covariance *= fit.noise_variance

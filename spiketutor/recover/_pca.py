@@ -1,5 +1,6 @@
 """Plain principal component analysis."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,12 @@ from numpy.typing import ArrayLike
 from spiketutor._checks import parameters as checks
 from spiketutor._checks.parameters import Array
 from spiketutor._checks.tables import centred
-from spiketutor.recover._eigen import EPSILON, top_eigenpairs, unsquared_eigenpairs
+from spiketutor.recover._eigen import (
+    EPSILON,
+    outlying_eigenpairs,
+    top_eigenpairs,
+    unsquared_eigenpairs,
+)
 
 # An eigenvalue of XᵀX below this share of the largest has lost half of its digits.
 RESOLVED = 1e-8
@@ -33,20 +39,57 @@ def decompose(table: Array, *, k: int | None = None) -> PrincipalComponents:
 
     It works on the smaller of XᵀX and XXᵀ, so p ≫ n needs no p × p matrix.
     """
-    n, p = table.shape
-    gram = table.T @ table if p <= n else table @ table.T
-    values, vectors = np.linalg.eigh(gram) if k is None else top_eigenpairs(gram, k)
-    most = min(len(values), n - 1)
-    values, rows = values[::-1][:most], vectors.T[::-1][:most]
-    if values[most // 2 if k is None else -1] < RESOLVED * values[0]:
-        values, rows = (part[:most] for part in unsquared_eigenpairs(table))
+    tall = _tall(table)
+    if k is None:
+        values, vectors = np.linalg.eigh(tall.T @ tall)
     else:
-        rank = np.count_nonzero(values > values[0] * len(gram) * EPSILON)
-        values, rows = values[:rank], rows[:rank]
-        if p > n:
-            rows = rows @ table
-            rows /= np.linalg.norm(rows, axis=1, keepdims=True)
-    return PrincipalComponents(values / (n - 1), fix_signs(rows))
+        quick = outlying_eigenpairs(lambda v: tall @ v @ tall, tall.shape, k)
+        values, vectors = quick or top_eigenpairs(tall.T @ tall, k)
+    eigenvalues = _resolved(values, table, whole=k is None)
+    if eigenvalues is None:
+        values, rows = unsquared_eigenpairs(table)
+        most = min(k or len(values), len(table) - 1)
+        eigenvalues, rows = values[:most] / (len(table) - 1), rows[:most]
+    else:
+        rows = _rows(vectors[:, -len(eigenvalues) :], table)
+    return PrincipalComponents(eigenvalues, fix_signs(rows))
+
+
+def eigenvalues_first(table: Array) -> tuple[Array, Callable[[int], Array]]:
+    """The eigenvalues of `decompose`, and a function that finds the top k vectors."""
+    tall = _tall(table)
+    gram = tall.T @ tall
+    eigenvalues = _resolved(np.linalg.eigvalsh(gram), table, whole=True)
+
+    def top(k: int) -> Array:
+        pairs = outlying_eigenpairs(gram.dot, gram.shape, k) or top_eigenpairs(gram, k)
+        return _rows(pairs[1], table)
+
+    if eigenvalues is not None:
+        return eigenvalues, top
+    fit = decompose(table)
+    return fit.eigenvalues, lambda k: fit.components[:k]
+
+
+def _tall(table: Array) -> Array:
+    return table if table.shape[1] <= len(table) else table.T
+
+
+def _resolved(values: Array, table: Array, *, whole: bool) -> Array | None:
+    """The nonzero variances, largest first, or None if squaring has lost them."""
+    values = values[::-1][: len(table) - 1] / (len(table) - 1)
+    if values[len(values) // 2 if whole else -1] < RESOLVED * values[0]:
+        return None
+    return values[values > values[0] * min(table.shape) * EPSILON]
+
+
+def _rows(vectors: Array, table: Array) -> Array:
+    """Components, largest first, from eigenvectors of the smaller of XᵀX and XXᵀ."""
+    rows = vectors.T[::-1].copy()
+    if rows.shape[1] < table.shape[1]:
+        rows = rows @ table
+        rows /= np.linalg.norm(rows, axis=1, keepdims=True)
+    return rows
 
 
 def principal_components(data: ArrayLike, *, k: int = 1) -> PrincipalComponents:

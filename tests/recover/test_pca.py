@@ -1,9 +1,12 @@
+from unittest.mock import Mock
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from sklearn.decomposition import PCA
 
 import spiketutor as st
+from spiketutor.recover import _pca
 
 
 @pytest.mark.parametrize(("n", "p"), [(40, 10), (10, 40), (12, 12), (2, 5), (5, 1)])
@@ -59,3 +62,40 @@ def test_tied_eigenvalues():
         fit = st.recover.principal_components(np.eye(p), k=2)
         assert_allclose(fit.eigenvalues, [1 / (p - 1)] * 2)
         assert np.var(st.recover.pca(np.eye(p)), ddof=1) == pytest.approx(1 / (p - 1))
+
+
+def with_spectrum(top, n, p):
+    """A centred table whose squared singular values are `top`, and then 1 to 0."""
+    rng, size = np.random.default_rng(0), min(n - 1, p)
+    columns = rng.standard_normal((n, size))
+    left = np.linalg.qr(columns - columns.mean(axis=0))[0]
+    right = np.linalg.qr(rng.standard_normal((p, size)))[0].T
+    values = np.r_[top, np.linspace(1, 0, size - len(top))]
+    return left * np.sqrt(values) @ right, values, right
+
+
+@pytest.mark.parametrize("shape", [(420, 400), (400, 420)])
+@pytest.mark.parametrize(
+    ("top", "iterates"), [([4], True), ([30, 9, 5], True), ([1.001], False)]
+)
+def test_clear_outliers_are_found_by_iteration(monkeypatch, shape, top, iterates):
+    data, values, rows = with_spectrum(top, *shape)
+    monkeypatch.setattr(_pca, "top_eigenpairs", Mock(wraps=_pca.top_eigenpairs))
+    fit = st.recover.principal_components(data, k=len(top))
+    assert _pca.top_eigenpairs.called != iterates
+    assert_allclose(fit.eigenvalues * (len(data) - 1), values[: len(top)], rtol=1e-13)
+    assert_allclose(fit.components, _pca.fix_signs(rows[: len(top)]), atol=1e-12)
+
+
+@pytest.mark.parametrize("top", [[9, 9, 6], [9, 9 - 1e-13, 6], [1e12, 9, 6]])
+def test_iteration_loses_no_repeated_or_dwarfed_eigenvalue(top):
+    data, values, _ = with_spectrum(top, 420, 400)
+    fit = st.recover.principal_components(data, k=2)
+    assert_allclose(fit.eigenvalues * 419, values[:2], rtol=1e-8)
+
+
+def test_a_large_table_of_low_rank():
+    data = np.outer(np.sin(np.arange(400)), np.ones(400))
+    assert_allclose(st.recover.pca(data), 1 / 20)
+    with pytest.raises(ValueError, match="rank of the centred data = 1"):
+        st.recover.principal_components(data, k=2)
