@@ -49,7 +49,20 @@ def several_spikes(
     *,
     axes: Any = None,
 ) -> Any:
-    """The top k eigenvalues beside their limits, and the k × spikes overlaps."""
+    """The top k eigenvalues beside their limits, and a table of overlaps.
+
+    Parameters
+    ----------
+    eigenvalues : array_like, shape (k,)
+        Largest first, in units of the noise variance.
+    overlaps : array_like, shape (k, spikes)
+        Of each component with each true direction.
+    betas : array_like, shape (spikes,)
+        The strengths, strongest first.
+    gamma : float
+        Variables per observation, p/n.
+    axes : two matplotlib.axes.Axes, optional
+    """
     scree, grid = axes = panels(axes, 2, width_ratios=[3, 2])
     table = np.asarray(overlaps)
     ranks = np.arange(1, len(table) + 1)
@@ -81,7 +94,16 @@ def mixing(
     *,
     ax: Axes | None = None,
 ) -> Axes:
-    """Two spikes β ± gap/2. `overlaps` is repeats × gaps × components × directions."""
+    """How two components divide between two spikes, against the gap.
+
+    Parameters
+    ----------
+    beta, gaps, n, p
+        As in `theory.pair_overlaps`: the strengths are β ± gap/2.
+    overlaps : array_like, shape (repeats, gaps, 2, 2)
+        Of each component (third axis) with each true direction (fourth).
+    ax : matplotlib.axes.Axes, optional
+    """
     ax = one_panel(ax)
     table, grid = np.asarray(overlaps), np.linspace(0, np.max(gaps), 200)
     own, other = pair_overlaps(beta, grid, n, p)
@@ -102,7 +124,16 @@ def mixing(
 
 @styled
 def shrinkage_losses(beta: float, gamma: float, *, axes: Any = None) -> Any:
-    """Each limiting loss against the eigenvalue given to the first component."""
+    """Each limiting loss against the eigenvalue given to the first component.
+
+    Parameters
+    ----------
+    beta : float
+        Spike strength, at least 0.
+    gamma : float
+        Variables per observation, p/n.
+    axes : three matplotlib.axes.Axes, optional
+    """
     axes = panels(axes, len(LOSSES), height=2.9)
     sample, overlap = limit_eigenvalue(beta, gamma), limit_overlap(beta, gamma)
     eta = np.linspace(1, 2 * sample, 400)
@@ -127,7 +158,14 @@ def shrinkage_losses(beta: float, gamma: float, *, axes: Any = None) -> Any:
 
 @styled
 def keep_or_drop(gamma: float, *, ax: Axes | None = None) -> Axes:
-    """The error in denoising the data, with the first component and without it."""
+    """The error in denoising the data, with the first component and without it.
+
+    Parameters
+    ----------
+    gamma : float
+        Variables per observation, p/n.
+    ax : matplotlib.axes.Axes, optional
+    """
     ax = one_panel(ax, height=3.4)
     break_even = spike_from_eigenvalue(hard_threshold(gamma) ** 2, gamma)
     beta = np.linspace(0, 2 * break_even, 400)
@@ -145,7 +183,16 @@ def keep_or_drop(gamma: float, *, ax: Axes | None = None) -> Axes:
 def repeated_spectrum(
     law: RepeatedSpike, eigenvalues: ArrayLike, *, ax: Axes | None = None
 ) -> Axes:
-    """The density of a repeated spike, over a histogram of nonzero eigenvalues."""
+    """The density of a repeated spike, over a histogram of nonzero eigenvalues.
+
+    Parameters
+    ----------
+    law : RepeatedSpike
+        What `theory.repeated_spike` returns.
+    eigenvalues : array_like
+        Whole spectra, which are pooled.
+    ax : matplotlib.axes.Axes, optional
+    """
     ax = one_panel(ax, height=3.1)
     values = np.ravel(eigenvalues)
     heights, bins = np.histogram(values, 70, density=True)
@@ -172,7 +219,13 @@ def repeated_overlaps(
 ) -> Any:
     """Each eigenvector's overlap with the spiked subspace, and its held-out variance.
 
-    The arrays are repeats × components, and neighbouring components are averaged.
+    Parameters
+    ----------
+    law : RepeatedSpike
+        What `theory.repeated_spike` returns.
+    eigenvalues, overlaps, held_out : array_like, shape (repeats, components)
+        One value for each eigenvector. Neighbouring ones are averaged.
+    axes : two matplotlib.axes.Axes, optional
     """
 
     def in_runs(values: ArrayLike) -> Any:

@@ -35,7 +35,15 @@ def three_quantities(
 ) -> Any:
     """The limiting eigenvalue, variance captured and overlap, on two panels.
 
-    `top` fixes the end of the variance axis.
+    Parameters
+    ----------
+    beta : float
+        Spike strength, at least 0.
+    gamma : float
+        Variables per observation, p/n.
+    top : float, optional
+        The end of the variance axis.
+    axes : two matplotlib.axes.Axes, optional
     """
     bars, angle = axes = panels(axes, 2, height=2.9, width_ratios=[3, 2])
     risk, eigenvalue = limit_risk(beta, gamma), limit_eigenvalue(beta, gamma)
@@ -61,7 +69,13 @@ def outlier_and_angle(
 ) -> Any:
     """One draw's eigenvalues, beside the angle of its first component to the truth.
 
-    `top` fixes the end of the eigenvalue axis.
+    Parameters
+    ----------
+    draw : Spectra
+        Whole spectra, at one β. The first is drawn.
+    top : float, optional
+        The end of the eigenvalue axis.
+    axes : two matplotlib.axes.Axes, optional
     """
     spectrum, angle = axes = panels(axes, 2, height=2.9, width_ratios=[3, 2])
     first, *rest = draw.eigenvalues[0]
@@ -78,7 +92,16 @@ def outlier_and_angle(
 
 @styled
 def projection_geometry(degrees: float, beta: float, *, axes: Any = None) -> Any:
-    """A line at an angle to the spike in two dimensions, and the variance it keeps."""
+    """A line at an angle to the spike in two dimensions, and the variance it keeps.
+
+    Parameters
+    ----------
+    degrees : float
+        The angle between the line and the true direction.
+    beta : float
+        Spike strength, at least 0.
+    axes : two matplotlib.axes.Axes, optional
+    """
     plane, budget = axes = panels(axes, 2, height=2.9, width_ratios=[1, 1.15])
     line = np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
     risk = projection_risk(line, [1, 0], beta)
@@ -110,7 +133,16 @@ def projection_geometry(degrees: float, beta: float, *, axes: Any = None) -> Any
 def training_and_new(
     fit: PrincipalComponents, new_data: ArrayLike, *, ax: Axes | None = None
 ) -> Axes:
-    """The variance along each component, in the training data and in new data."""
+    """The variance along each component, in the training data and in new data.
+
+    Parameters
+    ----------
+    fit : PrincipalComponents
+        What `recover.principal_components` returns.
+    new_data : array_like, shape (n, p)
+        Observations that the fit has not seen, with a mean of 0.
+    ax : matplotlib.axes.Axes, optional
+    """
     ax = one_panel(ax, height=3.3)
     places = np.arange(1, len(fit.eigenvalues) + 1)
     ax.plot(
@@ -134,7 +166,18 @@ def held_out_loss(
     *,
     ax: Axes | None = None,
 ) -> Axes:
-    """Each projection's measured loss against its overlap, with the risk identity."""
+    """Each projection's measured loss against its overlap, with the risk identity.
+
+    Parameters
+    ----------
+    projections : sequence of array_like, shape (k, p)
+        The orthonormal rows of each. Their ranks may differ, and are below p.
+    direction, beta
+        The model, as in `projection_risk`, with one spike.
+    new_data : array_like, shape (n, p)
+        Observations that the fit has not seen, with a mean of 0.
+    ax : matplotlib.axes.Axes, optional
+    """
     ax = one_panel(ax, height=3.4)
     p = np.shape(new_data)[1]
     risks = [projection_risk(rows, direction, beta) for rows in projections]

@@ -33,7 +33,14 @@ TAG: dict[str, Any] = {
 
 @styled
 def transition(draws: Spectra, *, axes: Any = None) -> Any:
-    """The variances and the overlap against β: limits, and draws at an array of β."""
+    """The variances and the overlap against β: the limits, and simulations.
+
+    Parameters
+    ----------
+    draws : Spectra
+        At least two draws, at a list of values of β ≥ 0.
+    axes : two matplotlib.axes.Axes, optional
+    """
     variance, overlap = axes = panels(axes, 2, height=3.3)
     beta = np.linspace(0, np.max(draws.beta), 400)
     limit, found = limit_risk(beta, draws.gamma), draws.risk()
@@ -60,7 +67,14 @@ def transition(draws: Spectra, *, axes: Any = None) -> Any:
 
 @styled
 def overlap_histograms(sizes: Sequence[Spectra], *, axes: Any = None) -> Any:
-    """The first component's overlap from draw to draw, with a panel for each size."""
+    """The first component's overlap from draw to draw, with a panel for each size.
+
+    Parameters
+    ----------
+    sizes : sequence of Spectra
+        One for each panel: many draws, at one β.
+    axes : sequence of matplotlib.axes.Axes, optional
+    """
     axes = panels(axes, len(sizes), height=2.5, sharey=True)
     for ax, draws in zip(axes, sizes, strict=True):
         overlaps = draws.overlaps[:, 0]
@@ -75,7 +89,14 @@ def overlap_histograms(sizes: Sequence[Spectra], *, axes: Any = None) -> Any:
 
 @styled
 def excess_loss(sweeps: Sequence[Spectra], *, ax: Axes | None = None) -> Axes:
-    """The excess loss against β, with a curve for each set of draws' γ."""
+    """The excess loss against β, with one curve for each γ.
+
+    Parameters
+    ----------
+    sweeps : sequence of Spectra
+        One for each γ: at least two draws, at a list of values of β ≥ 0.
+    ax : matplotlib.axes.Axes, optional
+    """
     ax = one_panel(ax, height=3.4)
     for draws in sweeps:
         beta = np.linspace(0, np.max(draws.beta), 600)
@@ -100,7 +121,14 @@ def excess_loss(sweeps: Sequence[Spectra], *, ax: Axes | None = None) -> Axes:
 def phase_diagram(
     *, marks: Mapping[str, tuple[float, float]] | None = None, ax: Axes | None = None
 ) -> Axes:
-    """The limiting overlap over the (γ, β) plane. `marks` names (β, γ) points."""
+    """The limiting overlap over the (γ, β) plane.
+
+    Parameters
+    ----------
+    marks : dict, optional
+        Names, and the points (β, γ) to label with them.
+    ax : matplotlib.axes.Axes, optional
+    """
     ax = one_panel(ax, height=4)
     gamma, beta = np.linspace(0.001, 3, 300), np.linspace(0, 4, 300)
     overlap = limit_overlap(beta[:, np.newaxis], gamma)
@@ -128,7 +156,14 @@ def phase_diagram(
 def approach_to_zero(
     runs: Mapping[float, Sequence[Spectra]], *, ax: Axes | None = None
 ) -> Axes:
-    """Mean overlap against p, each run beside a line whose slope is the run's key."""
+    """The mean overlap against p, on log scales, beside lines of given slopes.
+
+    Parameters
+    ----------
+    runs : dict
+        Up to three slopes, and for each a list of Spectra: one β, at growing sizes.
+    ax : matplotlib.axes.Axes, optional
+    """
     ax = one_panel(ax)
     for (slope, sizes), marker in zip(runs.items(), "os^", strict=False):
         p = np.array([draws.p for draws in sizes])
@@ -153,7 +188,14 @@ def approach_to_zero(
 
 @styled
 def gain_from_each_component(draws: Spectra, *, axes: Any = None) -> Any:
-    """The variances and the overlap of the first k components, against k."""
+    """The variances and the overlap of the first k components, against k.
+
+    Parameters
+    ----------
+    draws : Spectra
+        At least two draws of the top few components, at one β ≥ 0.
+    axes : two matplotlib.axes.Axes, optional
+    """
     variance, overlap = axes = panels(axes, 2, height=3)
     ranks = range(1, draws.overlaps.shape[-1] + 1)
     limits = [limit_risk(draws.beta, draws.gamma, k=k) for k in ranks]
