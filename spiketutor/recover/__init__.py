@@ -6,6 +6,7 @@ from spiketutor.recover._ascent import sign_ascent
 from spiketutor.recover._covariance import spiked_covariance
 from spiketutor.recover._ipr import ipr, random_search
 from spiketutor.recover._landscape import (
+    Couplings,
     Landscape,
     couplings,
     energy_landscape,
@@ -28,6 +29,7 @@ from spiketutor.recover._thresholding import (
 from spiketutor.theory._cosine import overlap
 
 __all__ = [
+    "Couplings",
     "Landscape",
     "Posterior",
     "PrincipalComponents",

@@ -21,8 +21,8 @@ def anneal(
 ) -> Array:
     r"""Maximise the IPR of Aσ by simulated annealing from random signs.
 
-    At each inverse temperature κ, try 20 flips for each spin. Accept one that changes
-    the IPR by Δ with probability :math:`\min(1, e^{\kappa\Delta})`, and keep the best
+    At each inverse temperature K, try 20 flips for each spin. Accept one that changes
+    the IPR by Δ with probability :math:`\min(1, e^{K\Delta})`, and keep the best
     signs ever seen.
 
     Parameters
@@ -85,10 +85,10 @@ def _metropolis(
     M = steps.sum(axis=0) / 2
     ratios = fourth_powers(M)
     best, record = signs.copy(), ratios.copy()
-    for kappa in coldness:
+    for K in coldness:
         tried = rng.integers(1, spins, ATTEMPTS_PER_SPIN * spins)
-        # An exponential variable exceeds κx with probability exp(−κx).
-        tolerated = rng.standard_exponential((len(tried), chains)) / kappa
+        # An exponential variable exceeds Kx with probability exp(−Kx).
+        tolerated = rng.standard_exponential((len(tried), chains)) / K
         for j, loss in zip(tried.tolist(), tolerated, strict=True):
             proposal = M - steps[j]
             proposed = fourth_powers(proposal)

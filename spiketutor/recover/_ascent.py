@@ -30,14 +30,14 @@ def sign_ascent(patterns: ArrayLike, *, starts: int = 8) -> Array:
 
     Parameters
     ----------
-    patterns : array_like, shape (p, spins)
-        The matrix A that `patterns` returns.
+    patterns : array_like, shape (..., p, spins)
+        The matrix A that `patterns` returns, or a stack of them.
     starts : int, optional
         How many rows to start from, if there are that many.
 
     Returns
     -------
-    ndarray, shape (spins,)
+    ndarray, shape (..., spins)
         Signs that no single flip improves. The first is +1.
 
     Examples
@@ -45,7 +45,9 @@ def sign_ascent(patterns: ArrayLike, *, starts: int = 8) -> Array:
     >>> st.recover.sign_ascent([[0.6, -0.5, 0.4], [0.3, 0.3, 0.1]])
     array([ 1., -1.,  1.])
     """
-    A = checked_patterns(patterns)
+    A = checked_patterns(patterns, stack=True)
+    if A.ndim > 2:
+        return np.array([sign_ascent(one, starts=starts) for one in A])
     starts = checks.count("starts", starts)
     strongest = np.argsort(-pattern_strengths(A))[:starts]
     signs = np.copysign(1.0, A[strongest])  # one row for each start

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import reduce
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -42,12 +43,12 @@ def ground_state(patterns: ArrayLike) -> Array:
 
     Parameters
     ----------
-    patterns : array_like, shape (p, spins)
-        The matrix A that `patterns` returns, for p up to 24.
+    patterns : array_like, shape (..., p, spins)
+        The matrix A that `patterns` returns, for p up to 24, or a stack of them.
 
     Returns
     -------
-    ndarray, shape (spins,)
+    ndarray, shape (..., spins)
         Signs, the first of which is +1.
 
     Examples
@@ -55,8 +56,11 @@ def ground_state(patterns: ArrayLike) -> Array:
     >>> st.recover.ground_state([[0.6, -0.5, 0.4], [0.3, 0.3, 0.1]])
     array([ 1., -1.,  1.])
     """
+    A = checked_patterns(patterns, stack=True)
+    if A.ndim > 2:
+        return np.array([ground_state(one) for one in A])
     record, best = -np.inf, np.empty(0)
-    for heads, tails, ratios in _all_states(checked_patterns(patterns)):
+    for heads, tails, ratios in _all_states(A):
         head, tail = np.unravel_index(np.argmax(ratios), ratios.shape)
         if ratios[head, tail] > record:
             record, best = ratios[head, tail], np.append(heads[head], tails[tail])
@@ -109,7 +113,21 @@ def energy_landscape(patterns: ArrayLike, direction: ArrayLike) -> Landscape:
     return Landscape(counts.reshape(BINS, BINS), *np.ravel(marks).tolist())
 
 
-def couplings(patterns: ArrayLike) -> list[Array]:
+class Couplings(list[Array]):
+    """A list of five symmetric arrays. Number k has k axes, of length spins − 1."""
+
+    def energy(self, spins: ArrayLike) -> float:
+        """The energy of a state, from the couplings. The first spin is left out."""
+        state, count = checks.reals("spins", spins), len(self[1])
+        if state.shape != (count,):
+            raise ValueError(
+                f"spins must hold the {count} spins after the first, "
+                f"got shape {state.shape}"
+            )
+        return -float(sum(reduce(np.dot, [state] * J.ndim, J) for J in self))
+
+
+def couplings(patterns: ArrayLike) -> Couplings:
     r"""The interactions among 0, 1, 2, 3 and 4 of the spins after the first.
 
     With :math:`\sigma_1 = 1`, and sums over all indices from 2 up,
@@ -126,8 +144,7 @@ def couplings(patterns: ArrayLike) -> list[Array]:
 
     Returns
     -------
-    list of ndarray
-        Five symmetric arrays. Number k has k axes, each of length spins − 1.
+    Couplings
 
     References
     ----------
@@ -143,10 +160,10 @@ def couplings(patterns: ArrayLike) -> list[Array]:
     checks.fits_in_memory(f"spins⁴ = {spins:,}⁴", 2 * spins**4 + p * spins**2)
     pairs = (A[:, :, None] * A[:, None, :]).reshape(p, -1)
     products = (pairs.T @ pairs).reshape(4 * [spins])
-    return [
+    return Couplings(
         np.asarray(ways * products[(0,) * (4 - k) + (slice(1, None),) * k])
         for k, ways in enumerate([1, 4, 6, 4, 1])
-    ]
+    )
 
 
 def require_small(p: int) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from spiketutor._checks import parameters as checks
-from spiketutor._checks.parameters import Array
+from spiketutor._checks.parameters import Array, Values
 from spiketutor._checks.tables import centred
 from spiketutor.recover._eigen import (
     EPSILON,
@@ -25,6 +25,13 @@ class PrincipalComponents(NamedTuple):
 
     eigenvalues: Array
     components: Array
+
+    def cleaned(self, rule: Callable[[Array], ArrayLike]) -> Array:
+        """The p × p matrix with these eigenvectors, and ``rule(eigenvalues)``."""
+        p = self.components.shape[1]
+        checks.fits_in_memory(f"p × p with p = {p:,}", 2 * p * p)
+        values = checks.reals("the result of rule", rule(self.eigenvalues))
+        return self.components.T * values @ self.components
 
 
 def fix_signs(vectors: Array) -> Array:
@@ -75,7 +82,7 @@ def _tall(table: Array) -> Array:
     return table if table.shape[1] <= len(table) else table.T
 
 
-def _resolved(values: Array, table: Array, *, whole: bool) -> Array | None:
+def _resolved(values: Values, table: Array, *, whole: bool) -> Array | None:
     """The nonzero variances, largest first, or None if squaring has lost them."""
     values = values[::-1][: len(table) - 1] / (len(table) - 1)
     if values[len(values) // 2 if whole else -1] < RESOLVED * values[0]:

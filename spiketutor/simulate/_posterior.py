@@ -23,9 +23,9 @@ def sample_information(
 
     Each draw is the logarithm of posterior over prior at the true direction,
 
-    .. math:: \frac1p \left[\theta\, u^\top S u
-              - \log \mathbb{E}_v\, e^{\theta\, v^\top S v}\right],
-              \qquad \theta = \frac{n\beta}{2(1 + \beta)},
+    .. math:: \frac1p \left[\psi\, u^\top S u
+              - \log \mathbb{E}_v\, e^{\psi\, v^\top S v}\right],
+              \qquad \psi = \frac{n\beta}{2(1 + \beta)},
 
     with :math:`v` uniform on the sphere. Its mean is the mutual information at this
     n and p, which tends to `total_information`. The average over the sphere is a
@@ -57,8 +57,8 @@ def sample_information(
     """
     beta = checks.signal(beta)
     drawn = sample_spectra(beta, n, p, repeats=repeats, rng=rng, workers=workers)
-    theta = drawn.n * beta / (2 * (1 + beta))
-    scores = theta[..., np.newaxis, np.newaxis] * drawn.eigenvalues
+    psi = drawn.n * beta / (2 * (1 + beta))
+    scores = psi[..., np.newaxis, np.newaxis] * drawn.eigenvalues
     at_truth = (scores * drawn.overlaps).sum(axis=-1)
     return (at_truth - _log_sphere_average(scores, drawn.p)) / drawn.p
 

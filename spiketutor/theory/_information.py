@@ -98,8 +98,8 @@ def bulk_information(beta: ArrayLike, gamma: ArrayLike, fraction: ArrayLike) -> 
 def total_information(beta: ArrayLike, gamma: ArrayLike) -> Values:
     r"""All the information in the data, on a direction drawn uniformly at random.
 
-    .. math:: I = \frac{b - \log(1 + b)}{2\gamma} - \tfrac12 \log(1 - c),
-              \qquad b = \min(\beta,\ \gamma/\beta).
+    .. math:: I = \frac{\beta' - \log(1 + \beta')}{2\gamma} - \tfrac12 \log(1 - c),
+              \qquad \beta' = \min(\beta,\ \gamma/\beta).
 
     The first term is the whole bulk's, and the second is the top eigenvector's.
 

@@ -14,11 +14,11 @@ def pair_overlaps(
 ) -> tuple[Values, Values]:
     r"""How the top two components divide between two spikes, β ± gap/2.
 
-    Within their plane they are turned by an angle :math:`\theta`, where
-    :math:`2\theta` is the angle of :math:`(\kappa + g_1, g_2)` for standard normal
+    Within their plane they are turned by an angle :math:`\varphi`, where
+    :math:`2\varphi` is the angle of :math:`(d + g_1, g_2)` for standard normal
     :math:`g_1, g_2`, and
 
-    .. math:: \kappa = \frac{\text{gap}\,\sqrt{n(1 - \gamma/\beta^2)}}{2(1 + \beta)}.
+    .. math:: d = \frac{\text{gap}\,\sqrt{n(1 - \gamma/\beta^2)}}{2(1 + \beta)}.
 
     This is the leading order for large n, with both spikes clear of the threshold.
 
@@ -56,7 +56,7 @@ def pair_overlaps(
         "beta − gap/2", weaker, weaker > bbp_threshold(gamma), "above the threshold"
     )
     in_plane = (limit_overlap(weaker, gamma) + limit_overlap(weaker + gap, gamma)) / 2
-    kappa = gap / (2 * (1 + beta)) * np.sqrt(n * np.maximum(1 - gamma / beta**2, 0))
-    mean_cosine = np.sqrt(np.pi / 8) * kappa * (i0e(kappa**2 / 4) + i1e(kappa**2 / 4))
+    d = gap / (2 * (1 + beta)) * np.sqrt(n * np.maximum(1 - gamma / beta**2, 0))
+    mean_cosine = np.sqrt(np.pi / 8) * d * (i0e(d**2 / 4) + i1e(d**2 / 4))
     other = in_plane * np.maximum(1 - mean_cosine, 0) / 2
     return unwrap(in_plane - other), unwrap(other)

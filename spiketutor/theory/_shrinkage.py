@@ -170,10 +170,10 @@ def covariance_loss(
 def denoising_loss(beta: ArrayLike, gamma: ArrayLike) -> Values:
     r"""The error of the first component as an estimate of the signal in the data.
 
-    For :math:`X = M +` noise, it is the limit of
-    :math:`\|X\hat v_1\hat v_1^\top - M\|_F^2/n`: :math:`1 + \gamma + 3\gamma/\beta`
+    For :math:`X = X_0 +` noise, it is the limit of
+    :math:`\|X\hat v_1\hat v_1^\top - X_0\|_F^2/n`: :math:`1 + \gamma + 3\gamma/\beta`
     above the threshold, and :math:`\beta + (1 + \sqrt\gamma)^2` below it. Estimating
-    :math:`M` by zero costs :math:`\beta`.
+    :math:`X_0` by zero costs :math:`\beta`.
 
     Parameters
     ----------

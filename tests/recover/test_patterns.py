@@ -51,7 +51,7 @@ def test_the_ratio_of_k_equal_entries_is_one_over_k(unit):
         (lambda: st.recover.candidate(np.eye(3), [1, 1]), "each of the 3 columns"),
         (lambda: st.recover.pattern_strengths([1, 0]), "p × spins"),
         (lambda: st.recover.sign_ascent([[2.0]]), "length ≤ 1"),
-        (lambda: st.recover.sign_ascent(np.zeros((2, 2, 2))), "p × spins"),
+        (lambda: st.recover.couplings(np.zeros((2, 2, 2))), "p × spins"),
     ],
 )
 def test_bad_input_is_named(call, message):

@@ -57,6 +57,12 @@ def test_a_column_computed_from_others_adds_no_rank():
         st.recover.principal_components(np.c_[data, data.sum(axis=1)], k=5)
 
 
+def test_cleaning_changes_the_eigenvalues_alone():
+    data = st.sample_data(2, np.ones(4), 30, rng=0)
+    fit = st.recover.principal_components(data, k=4)
+    assert_allclose(fit.cleaned(np.reciprocal), np.linalg.inv(np.cov(data.T)))
+
+
 def test_tied_eigenvalues():
     for p in range(3, 70):
         fit = st.recover.principal_components(np.eye(p), k=2)

@@ -2,7 +2,6 @@
 
 import itertools
 import tracemalloc
-from functools import reduce
 
 import numpy as np
 import pytest
@@ -64,10 +63,11 @@ def test_larger_systems_are_refused():
 @pytest.mark.parametrize("p", [1, 2, 7])
 def test_the_couplings_give_the_energy_of_every_state(p):
     A = system(p)
-    couplings = list(enumerate(st.recover.couplings(A)))
+    couplings = st.recover.couplings(A)
     for state in all_states(p):
-        total = sum(reduce(np.dot, [state[1:]] * k, J) for k, J in couplings)
-        assert total == pytest.approx(ratio(A, state))
+        assert -couplings.energy(state[1:]) == pytest.approx(ratio(A, state))
+    with pytest.raises(ValueError, match="spins after the first"):
+        couplings.energy(state)
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -25,7 +25,7 @@ def information_budget() -> Number:
     return Number(
         right,
         {
-            "That is the ceiling, with b = β. Above the threshold, b = γ/β.": [
+            "That is the ceiling, with β′ = β. Above the threshold, β′ = γ/β.": [
                 (3 - np.log(4)) / 2,
                 top,
             ],
