@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from spiketutor._checks import parameters as checks
 from spiketutor._checks.parameters import Array, Seed
 from spiketutor.simulate._runs import Workers, run_jobs
+from spiketutor.theory._information import checked_part
 from spiketutor.theory._quadrature import bulk_overlap
 
 
@@ -54,11 +55,7 @@ def sample_replica_information(
     >>> print(f"{draws.mean():.2f} {st.replica_information(0.5, 0.5, 0.5):.2f}")
     0.25 0.25
     """
-    beta, gamma, fraction = checks.broadcast(
-        beta=checks.signal(beta),
-        gamma=checks.aspect_ratio(gamma),
-        fraction=checks.share("fraction", fraction),
-    )
+    beta, gamma, fraction = checked_part(beta, gamma, fraction)
     p, repeats = checks.count("p", p), checks.count("repeats", repeats)
     checks.fits_in_memory(f"p = {p:,}", (4 * p + beta.size) * p)
     checks.fits_in_memory(f"repeats = {repeats:,}", (50 + 2 * beta.size) * repeats)

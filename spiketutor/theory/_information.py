@@ -56,7 +56,7 @@ def replica_information(
     >>> st.replica_information([0, 0.5, 2], 0.5, 0.5).round(4)
     array([0.0994, 0.2471, 0.0157])
     """
-    return in_blocks(_replica, _checked(beta, gamma, fraction), RULES_PER_BLOCK)
+    return in_blocks(_replica, checked_part(beta, gamma, fraction), RULES_PER_BLOCK)
 
 
 def bulk_information(beta: ArrayLike, gamma: ArrayLike, fraction: ArrayLike) -> Values:
@@ -92,7 +92,7 @@ def bulk_information(beta: ArrayLike, gamma: ArrayLike, fraction: ArrayLike) -> 
     >>> st.bulk_information([0, 0.25, 0.5, 2], 0.5, 0.5).round(4)
     array([0.    , 0.0263, 0.0937, 0.0263])
     """
-    return in_blocks(_orthonormal, _checked(beta, gamma, fraction), RULES_PER_BLOCK)
+    return in_blocks(_orthonormal, checked_part(beta, gamma, fraction), RULES_PER_BLOCK)
 
 
 def total_information(beta: ArrayLike, gamma: ArrayLike) -> Values:
@@ -141,11 +141,12 @@ def _mirror(beta: Array, gamma: Array) -> Array:
     return np.minimum(beta, gamma / np.maximum(beta, bbp_threshold(gamma)))
 
 
-def _checked(beta: ArrayLike, gamma: ArrayLike, fraction: ArrayLike) -> Sequence[Array]:
+def checked_part(beta: ArrayLike, gamma: ArrayLike, f: ArrayLike) -> Sequence[Array]:
+    """The checked and broadcast description of a part of the bulk."""
     return checks.broadcast(
         beta=checks.signal(beta),
         gamma=checks.aspect_ratio(gamma),
-        fraction=checks.share("fraction", fraction),
+        fraction=checks.share("fraction", f),
     )
 
 
