@@ -93,7 +93,7 @@ def test_clear_outliers_are_found_by_iteration(monkeypatch, shape, top, iterates
     assert_allclose(fit.components, _pca.fix_signs(rows[: len(top)]), atol=1e-12)
 
 
-@pytest.mark.parametrize("top", [[9, 9, 6], [9, 9 - 1e-13, 6], [1e12, 9, 6]])
+@pytest.mark.parametrize("top", [[9, 9, 8.9], [9, 9 - 1e-13, 6], [1e12, 9, 6]])
 def test_iteration_loses_no_repeated_or_dwarfed_eigenvalue(top):
     data, values, _ = with_spectrum(top, 420, 400)
     fit = st.recover.principal_components(data, k=2)
