@@ -8,8 +8,9 @@ from spiketutor._checks import parameters as checks
 from spiketutor._checks.parameters import Seed
 from spiketutor._checks.tables import read_table
 from spiketutor.diagnosis._held_out import held_out_variance
+from spiketutor.diagnosis._levelled import find_rank
 from spiketutor.diagnosis._overlap import estimate_overlaps, noise_variance
-from spiketutor.diagnosis._rank import LEVEL, find_rank
+from spiketutor.diagnosis._rank import LEVEL
 from spiketutor.diagnosis._repeats import original_rows
 from spiketutor.diagnosis._report import Diagnosis
 from spiketutor.diagnosis._spectrum import Spectrum
@@ -38,10 +39,13 @@ def diagnose(data: Any, *, standardize: bool = False, rng: Seed = None) -> Diagn
 
     Here :math:`\ell` estimates the population eigenvalue.
 
-    The noise need be neither white nor Gaussian, but the rows must be independent. A
-    spike on a single column cannot be told from a noisy column, so it is never called
-    real. If a real component lies below it, it keeps its place among the first `rank`,
-    marked as noise and with a p-value of 1.
+    The noise need be neither white nor Gaussian, but the rows must be independent. If
+    a few large rows carry the variance, the test is made with the rows and columns
+    scaled to a common size; the components and variances are still the table's own.
+
+    A spike on a single column cannot be told from a noisy column, so it is never called
+    real. Nor is one wild row. If a real component lies below either, it keeps its place
+    among the first `rank`, marked as noise and with a p-value of 1.
 
     Parameters
     ----------

@@ -2,13 +2,14 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import isotonic_regression
 
 from spiketutor._checks.parameters import Array
 from spiketutor.diagnosis._rank import NO_BAR, Bar
 from spiketutor.diagnosis._spectrum import Spectrum, blocks
 
 TOLERANCE, MOST_STEPS = 1e-3, 30  # for a last step; the error left is far smaller
+SMALL_DROP = 0.05  # of the gap to the nearest eigenvalue
+CLOSE = 1.5  # over √n: about the relative error of an eigenvalue
 # Standardising lets a row change the scale of each column, which `leave_one_out` cannot
 # undo. That matters when rows are few, and then refitting is cheap.
 MOST_ROWS_TO_REFIT, FOLDS = 500, 10
@@ -20,8 +21,9 @@ def held_out_variance(
     """Estimate vᵀΣv for each of the first components, given which passed the test.
 
     Two close components swap places whenever the row left out favours the first, which
-    then scores below the second. Such a pair shares its total equally. One that did not
-    pass may be a wild entry, which really captures less than those below it.
+    then scores below the second. So components share their variances, the more evenly
+    the closer their eigenvalues are. One that did not pass may be a wild entry, which
+    really captures less than those below it.
 
     The last component is here because it cleared the `bar`, perhaps by luck. A row that
     it needed for that is not independent of it, so only the other rows score it.
@@ -34,7 +36,11 @@ def held_out_variance(
         if refit
         else leave_one_out(spectrum, rank, bar)
     )
-    variances[passed] = isotonic_regression(variances[passed], increasing=False).x
+    logs = np.log(spectrum.eigenvalues[:rank][passed]) * np.sqrt(spectrum.n) / CLOSE
+    closeness = np.exp(-(np.subtract.outer(logs, logs) ** 2) / 2)
+    crowds = closeness.sum(axis=1)
+    shared = closeness / np.maximum.outer(crowds, crowds)
+    variances[passed] += shared @ variances[passed] - shared.sum(1) * variances[passed]
     return variances
 
 
@@ -53,7 +59,7 @@ def cross_validate(
             scores = fit.project(spectrum.values[left_out]).T
             squares[: len(scores), left_out] = scores**2 / _excess(fit.n, spectrum.n)
             needed[left_out] = fit.eigenvalues[-1] < bar.height
-    return _means(squares, needed)
+    return _means(squares, needed | bar.needed)
 
 
 def _means(squares: Array, needed: NDArray[np.bool_]) -> Array:
@@ -74,7 +80,14 @@ def _excess(fitted: int, n: int) -> float:
 
 
 def leave_one_out(spectrum: Spectrum, k: int, bar: Bar = NO_BAR) -> Array:
-    """The mean square of each row along the first k components of the other rows.
+    """The mean square of each row along the first k components of the other rows."""
+    return _means(*without_each_row(spectrum, k, bar))
+
+
+def without_each_row(
+    spectrum: Spectrum, k: int, bar: Bar
+) -> tuple[Array, NDArray[np.bool_]]:
+    """Those squares, and the rows without which the k-th would fall below the bar.
 
     No PCA is refitted. In the basis of the components, taking out a row y turns the
     scatter matrix into diag(Λ) − yyᵀ. Its eigenvector for an eigenvalue μ has the
@@ -87,12 +100,11 @@ def leave_one_out(spectrum: Spectrum, k: int, bar: Bar = NO_BAR) -> Array:
     for rows in blocks(n, len(poles)):
         # A row lies further from the mean of the others than from the mean of all.
         squares = np.maximum(spectrum.scores(rows) ** 2 * (n / (n - 1)), 1e-18 * poles)
-        for j in range(k):
-            along[j, rows], drops[rows] = _squares_along(squares, poles, j)
+        along[:, rows], drops[rows] = _squares_along(squares, poles, k)
     without = (poles[k - 1] - drops) / (n - 1)
-    if without.min() > bar.height:
-        return along.mean(axis=1)
-    return _means(along, without < bar.height * (1 - _shares(spectrum, bar)))
+    if bar.height == 0 or without.min() > bar.height:
+        return along, bar.needed | np.zeros(n, dtype=bool)
+    return along, without < bar.height * (1 - _shares(spectrum, bar))
 
 
 def _shares(spectrum: Spectrum, bar: Bar) -> Array:
@@ -101,39 +113,47 @@ def _shares(spectrum: Spectrum, bar: Bar) -> Array:
     A column of variance v has a weight of about v/(bar − v)² in the top component of a
     shuffle, as a neighbour has in an overlap.
     """
-    components, scores = spectrum.components(bar.k), spectrum.scores(k=bar.k)
-    left = spectrum.variances - spectrum.eigenvalues[: bar.k] @ components**2
-    weights = np.maximum(1 - left / bar.height, 0.02) ** -2
-    shares = np.zeros(spectrum.n)
-    for rows, part in spectrum.tiles():
-        left_over = spectrum.block(rows, part) - scores[rows] @ components[:, part]
-        shares[rows] += left_over**2 @ weights[part]
+    squares = spectrum.left_over(bar.k, unit=np.sqrt((spectrum.n - 1) * bar.height))
+    squares *= squares
+    shares = np.maximum(1 - squares.sum(axis=1), 0.02) ** -2 @ squares
     return shares / shares.sum() * spectrum.n / (spectrum.n - 1)
 
 
-def _squares_along(squares: Array, poles: Array, j: int) -> tuple[Array, Array]:
-    """1/Σ yᵢ²/(Λᵢ − μ)² for each row, where μ just below Λⱼ solves Σ yᵢ²/(Λᵢ − μ) = 1.
+def _squares_along(squares: Array, poles: Array, k: int) -> tuple[Array, Array]:
+    """1/Σ yᵢ²/(Λᵢ − μ)² for each j < k and row, where μ < Λⱼ solves Σ yᵢ²/(Λᵢ − μ) = 1.
+
+    The second result is the drop Λⱼ − μ, for the last j. Most drops are so small that
+    the terms other than the j-th are linear in them, which leaves a quadratic.
+    """
+    offsets, gaps = poles - poles[:k, None], -np.diff(poles, append=0)[:k]
+    inverse = np.divide(1, offsets, out=np.zeros_like(offsets), where=offsets != 0)
+    own, rest, slope = squares.T[:k], 1 - inverse @ squares.T, inverse**2 @ squares.T
+    drops = 2 * own / np.maximum(rest + np.sqrt(rest**2 + 4 * slope * own), 1e-30)
+    along = 1 / (own / drops**2 + slope)
+    nearest = np.minimum(gaps, np.r_[np.inf, gaps[:-1]])
+    places, rows = np.nonzero(drops > SMALL_DROP * nearest[:, None])
+    for part in blocks(len(rows), len(poles)):
+        j, i = places[part], rows[part]
+        along[j, i], drops[j, i] = _solve(squares[i], offsets[j], gaps[j], drops[j, i])
+    return along, drops[-1]
+
+
+def _solve(
+    squares: Array, offsets: Array, gap: Array, guess: Array
+) -> tuple[Array, Array]:
+    """The square and the drop, for each row of `squares` and its own component.
 
     Each step stands in for the sums above and below μ by one pole apiece, and solves
-    the quadratic that results (Bunch, Nielsen and Sorensen, 1978). The second result
-    is Λⱼ − μ.
+    the quadratic that results (Bunch, Nielsen and Sorensen, 1978).
     """
-    offsets = poles - poles[j]
-    gap = poles[j] - (poles[j + 1] if j + 1 < len(poles) else 0)
-    is_above = (offsets >= 0).astype(float)
-    # The unknown is the drop Λⱼ − μ. The first guess holds the other terms at μ = Λⱼ.
-    others = squares @ np.divide(
-        1, offsets, out=np.zeros(len(poles)), where=offsets != 0
-    )
-    drop = np.minimum(squares[:, j] / np.maximum(1 - others, 0.1), gap / 2)
+    drop = np.minimum(guess, gap / 2)
     (result, drops), unsettled = np.empty((2, len(squares))), np.arange(len(squares))
     for _ in range(MOST_STEPS):
-        inverse = np.add.outer(drop, offsets)
-        np.reciprocal(inverse, out=inverse)
-        excess = np.vecdot(squares, inverse) - 1
-        inverse *= inverse
-        inverse *= squares
-        above, below, room = inverse @ is_above, inverse @ (1 - is_above), gap - drop
+        inverse = 1 / (offsets + drop[:, None])
+        terms = squares * inverse
+        excess, room = terms.sum(axis=1) - 1, gap - drop
+        above = np.vecdot(terms, np.maximum(inverse, 0))
+        below = np.vecdot(terms, np.minimum(inverse, 0, out=inverse))
         upper, lower = above * drop**2, below * room**2
         better = _root(excess - above * drop + below * room, upper, lower, gap)
         result[unsettled] = 1 / (upper / better**2 + lower / (gap - better) ** 2)
@@ -141,11 +161,12 @@ def _squares_along(squares: Array, poles: Array, j: int) -> tuple[Array, Array]:
         moving = np.abs(better - drop) > TOLERANCE * np.minimum(drop, room)
         if not moving.any():
             break
-        squares, drop, unsettled = squares[moving], better[moving], unsettled[moving]
+        squares, offsets, gap = squares[moving], offsets[moving], gap[moving]
+        drop, unsettled = better[moving], unsettled[moving]
     return result, drops
 
 
-def _root(constant: Array, upper: Array, lower: Array, gap: float) -> Array:
+def _root(constant: Array, upper: Array, lower: Array, gap: Array) -> Array:
     """The x between 0 and the gap at which constant + upper/x = lower/(gap − x)."""
     half = (upper + lower - constant * gap) / 2
     root = np.sqrt(np.maximum(half**2 + constant * upper * gap, 0))

@@ -31,7 +31,7 @@ def largest_eigenvalues(
     if size <= LARGEST_GRAM:
         inside = tables @ right
         grams = tables @ tables.mT
-        grams -= inside @ inside.mT
+        grams -= inside * inside.mT if right.shape[1] == 1 else inside @ inside.mT
         grams = _outside(_outside(grams, left).mT, left)
         if size < SMALLEST_LANCZOS:
             return np.linalg.eigvalsh(grams)[:, -1].astype(float) * (1 + ROUNDING)

@@ -17,7 +17,11 @@ ROWS_TO_SEE_WHITE, EIGENVALUES_TO_SEE_WHITE = 50, 10
 FEWEST_ROWS, RARE_ROWS = 5, 10
 LARGEST_MISFIT = 0.25
 LEAST_MARGIN = 0.7  # a spike at 1.8 times the threshold
+LARGEST_DOUBT = 0.05  # measured: an overlap with this doubt has an error near 0.07
+FEW_COLUMNS, COLUMNS_GAP = 0.3, 25
 
+UNSURE = "the table is too small to measure so weak a direction"
+LONG_TAILS = "it rests on a few columns, whose variances are too unsure to put in order"
 NEAR_NOISE = "there is no clear gap to the eigenvalues below"
 FEW_ROWS = "too few observations carry the variance"
 UNSEEN = "one row carries more variance, so unseen rows may hold a stronger rival"
@@ -55,6 +59,8 @@ def estimate_overlaps(spectrum: Spectrum, held_out: Array) -> Overlaps:
             verdict = (np.nan, NEAR_NOISE)
         elif spectrum.eigenvalues[members[-1]] < unseen:
             verdict = (np.nan, UNSEEN)
+        elif not white and _columns_may_swap(spectrum, members):
+            verdict = (np.nan, LONG_TAILS)
         else:
             verdict = _group_overlap(spectrum, members, moments, held_out)
         verdicts += [verdict] * len(members)
@@ -91,6 +97,23 @@ def _unseen_variance(spectrum: Spectrum, moments: Array) -> float:
     return float(np.max(spectrum.scores(k=len(moments)) ** 2)) / (spectrum.n - 1)
 
 
+def _columns_may_swap(spectrum: Spectrum, members: Places) -> bool:
+    """Does a group rest on a few columns, which another might overtake in new data?
+
+    The logarithm of a sample variance has a variance of about the kurtosis over n.
+    """
+    k, values, variances = members[-1] + 1, spectrum.eigenvalues, spectrum.variances
+    if k == len(values) or np.max(spectrum.components(k)[members] ** 2) < FEW_COLUMNS:
+        return False
+    kurtosis = max(
+        np.mean((spectrum.block(columns=slice(j, j + 1)) ** 2 / variances[j]) ** 2)
+        for j in np.argsort(-variances)[: min(k + 2, len(values))]
+    )
+    return bool(
+        spectrum.n * np.log(values[k - 1] / values[k]) ** 2 < COLUMNS_GAP * kurtosis
+    )
+
+
 def _group_overlap(
     spectrum: Spectrum, members: Places, moments: Array, held_out: Array
 ) -> tuple[float, str]:
@@ -109,9 +132,13 @@ def _group_overlap(
     coupling = np.maximum(moments[members], 1) * np.outer(values[members], values)
     leak = np.sum(coupling * inverse**2, axis=1) / (spectrum.n - size) / inflation
     overlaps = 1 / (1 + leak)
+    margin = min(overlaps * inflation)  # for a spike, cλ/ℓ is 1 − (threshold/β)²
+    # The missing overlap is a sum of p random shares, least sure near the threshold.
+    if 1 - overlaps.min() > LARGEST_DOUBT * margin * np.sqrt(spectrum.p):
+        return np.nan, UNSURE
     # Standardising makes any noise look white, so a group's weakest member may have
-    # rivals in the bulk. For a spike, cλ/ℓ is 1 − (threshold/β)².
-    if spectrum.standardize and size > 1 and min(overlaps * inflation) < LEAST_MARGIN:
+    # rivals in the bulk.
+    if spectrum.standardize and size > 1 and margin < LEAST_MARGIN:
         return np.nan, NEAR_NOISE
     return float(overlaps.mean()), ""
 

@@ -1,22 +1,24 @@
-"""How many components are real: a sequential test against shuffled data."""
+"""A sequential test of the components against shuffled data."""
 
 import copy
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
 from spiketutor._checks.parameters import Array
-from spiketutor.diagnosis._lanczos import Singles, largest_eigenvalues
-from spiketutor.diagnosis._spectrum import Spectrum, blocks
+from spiketutor.diagnosis._shuffles import shuffled_tops
+from spiketutor.diagnosis._spectrum import Spectrum
 
 LEVEL = 0.05
-SHUFFLES, SHUFFLES_TO_SCOUT, SHUFFLES_IF_CLOSE = 49, 3, 199
-BATCH = 2**19  # entries shuffled at once
+SHUFFLES, SHUFFLES_IF_CLOSE = 49, 99
+SHUFFLES_TO_SCOUT, SHUFFLES_TO_JUDGE = 3, 10
+FAR_OUT = 1 / (1 + SHUFFLES)  # the p-value of an eigenvalue that is out of reach
+SETTLED = 1 / 30  # a p-value that more shuffles would seldom raise past the level
+LONGEST_STRIDE, MARGIN_TO_SKIP = 48, 1.05
 CHEAP_TABLE = 40_000  # entries
-ROWS_TO_ROTATE = 50
-MOST_LONE_COLUMNS, MARGIN_PAST_THEM = 10, 1.25
+MOST_PASSED_OVER, MARGIN_PAST_THEM = 10, 1.25
 
 
 class Bar(NamedTuple):
@@ -24,6 +26,7 @@ class Bar(NamedTuple):
 
     height: float
     k: int
+    needed: NDArray[np.bool_] | bool = False  # the rows that it took, if known already
 
 
 NO_BAR = Bar(0, 0)
@@ -34,18 +37,10 @@ class RankTest(NamedTuple):
 
     p_values: Array
     noise_ceiling: float
-    bar: Bar  # that the last component cleared
+    bar: Bar = NO_BAR  # that the last component cleared
 
 
-class Round(NamedTuple):
-    """The p-values of the components that passed, which a mere scout leaves as NaN."""
-
-    p_values: Array
-    highest: float
-    bar: Bar = NO_BAR
-
-
-def find_rank(spectrum: Spectrum, rng: np.random.Generator) -> RankTest:
+def count_components(spectrum: Spectrum, rng: np.random.Generator) -> RankTest:
     """Count the components that beat shuffled data, looking past noisy columns.
 
     A noisy column, or one wild entry, makes a component that survives shuffling. It
@@ -56,23 +51,21 @@ def find_rank(spectrum: Spectrum, rng: np.random.Generator) -> RankTest:
     rng = copy.deepcopy(rng)  # a look that finds nothing leaves no trace
     while lone := _lone_columns(spectrum, len(found.p_values)):
         k = len(found.p_values) + len(lone)
-        passed, highest, bar = _round(spectrum, k, rng, scout=False, muted=lone)
+        passed, highest, _ = _round(spectrum, k, rng, scout=False, muted=lone)
         if not passed.size or spectrum.eigenvalues[k] < MARGIN_PAST_THEM * highest:
             break
         below = _count_from(spectrum, k + 1, rng)
         passed_over = np.ones(len(lone))  # no shuffle removes a column's variance
         p_values = np.r_[found.p_values, passed_over, passed[0], below.p_values]
-        bar = bar._replace(height=MARGIN_PAST_THEM * highest)
-        found = RankTest(
-            p_values, below.noise_ceiling, below.bar if below.p_values.size else bar
-        )
+        bar = below.bar if below.p_values.size else Bar(MARGIN_PAST_THEM * highest, k)
+        found = RankTest(p_values, below.noise_ceiling, bar)
     return found
 
 
 def _lone_columns(spectrum: Spectrum, first: int) -> list[int]:
     """The columns that each make a component, from `first` to one that is shared."""
     lone: list[int] = []
-    for j in range(first, len(_testable(spectrum)))[: MOST_LONE_COLUMNS + 1]:
+    for j in range(first, len(testable(spectrum)))[: MOST_PASSED_OVER + 1]:
         if (column := spectrum.lone_column(spectrum.components(j + 1)[j])) is None:
             return lone
         lone.append(column)
@@ -84,16 +77,18 @@ def _count_from(spectrum: Spectrum, first: int, rng: np.random.Generator) -> Ran
 
     Shuffling spreads a strong component's variance over every direction, where it
     would hide a weaker one. Hence the rounds, each on what the last has left. To save
-    time, the way down is scouted with a few shuffles a round, and only the last
-    component reached gets the full test: if it is real, there are at least that many.
+    time, the way down is scouted with a few shuffles a round, or none, and only the
+    last component reached gets the full test: if it is real, there are at least that
+    many.
     """
     p_values, ceiling, cleared = np.empty(0), np.nan, NO_BAR
-    while first + len(p_values) < len(_testable(spectrum)):
-        passed, highest, bar = _round(spectrum, first + len(p_values), rng, scout=True)
+    while (k := first + len(p_values)) < len(testable(spectrum)):
+        passed, highest, bar = _round(spectrum, k, rng, scout=True)
         if not passed.size:
             ceiling = highest
             break
-        p_values, cleared = np.append(p_values, passed), bar
+        skipped = max(_likely_to_pass(spectrum, k, highest) - len(passed), 0)
+        p_values, cleared = np.r_[p_values, passed, np.full(skipped, np.nan)], bar
     while p_values.size and np.isnan(p_values[-1]):
         last = first + len(p_values) - 1
         passed, highest, bar = _round(spectrum, last, rng, scout=False)
@@ -105,9 +100,35 @@ def _count_from(spectrum: Spectrum, first: int, rng: np.random.Generator) -> Ran
     return RankTest(np.fmin.accumulate(p_values[::-1])[::-1], ceiling, cleared)
 
 
-def _testable(spectrum: Spectrum) -> Array:
+def testable(spectrum: Spectrum) -> Array:
     """Every eigenvalue that leaves some direction to compare it with."""
     return spectrum.eigenvalues[: min(spectrum.n - 1, spectrum.p) - 1]
+
+
+def _likely_to_pass(spectrum: Spectrum, first: int, highest: float) -> int:
+    """How many components from `first` should pass, if its shuffles reached `highest`.
+
+    Independent columns with variances v keep their eigenvalues below about
+    x + (x/n) Σ v/(x − v), for any x above every v. The shuffles fall as that does.
+    """
+    lead = min(abs(spectrum.eigenvalues[first] / highest - 1), 1)
+    # A long stride needs a clear lead, and room for the components.
+    stride = min(int(LONGEST_STRIDE * lead), spectrum.n // 8)
+    values = testable(spectrum)[: first + 1 + stride]
+    components = spectrum.components(len(values))
+    left = spectrum.variances - values[:first] @ components[:first] ** 2
+    outside = 1 - np.sum(components[:first] ** 2, axis=0)
+    for k in range(first, len(values)):
+        n, v = spectrum.n - 1 - k, np.abs(left / values[k]) / np.maximum(outside, 1e-6)
+        x = v.max() + np.sqrt(abs(outside @ v**2) / n) + 1e-6
+        edge = x + x / n * (outside @ (v / (x - v)))  # in units of the eigenvalue
+        if k == first:
+            excess = max(highest / values[k] / edge, MARGIN_TO_SKIP)
+        elif excess * edge > 1:
+            return k - first
+        left -= values[k] * components[k] ** 2
+        outside -= components[k] ** 2
+    return len(values) - first
 
 
 def _round(
@@ -117,149 +138,38 @@ def _round(
     *,
     scout: bool,
     muted: Sequence[int] = (),
-) -> Round:
-    """Test the components after the first k, with no more shuffles than it takes."""
-    rivals, tops = _testable(spectrum)[k:], np.empty(0)
+) -> RankTest:
+    """Test the components after the first k, with no more shuffles than it takes.
+
+    The p-values are those of the components that passed. A mere scout gives NaN.
+    """
+    rivals, tops = testable(spectrum)[k:], np.empty(0)
     # The first round decides whether pure noise raises an alarm. To keep its level, it
-    # gets no second look, and is cut short only for an eigenvalue far out of reach.
+    # gets no second look, and is cut short only for a lead that luck could not give.
     cheap = spectrum.n * spectrum.p <= CHEAP_TABLE
-    most, margin = (SHUFFLES_IF_CLOSE if cheap else SHUFFLES, 1) if k else (SHUFFLES, 2)
-    for batch in _shuffled_tops(spectrum, k, rivals, muted, rng):
+    most = SHUFFLES_IF_CLOSE if k and cheap else SHUFFLES
+    fewest = 0 if k and not cheap else SHUFFLES
+    for batch in shuffled_tops(spectrum, k, rivals, muted, rng):
         tops = np.append(tops, batch)[:most]
-        as_high = np.sum(tops[:, None] >= rivals, axis=0)
+        as_high, highest = np.sum(tops[:, None] >= rivals, axis=0), tops.max()
+        p_values = (1 + as_high) / (1 + len(tops))
         hopeless = as_high[0] > 3 + 2 * LEVEL * len(tops)
         if hopeless or (1 + as_high[0]) / (1 + most) > LEVEL:
-            return Round(np.empty(0), tops.max())
-        if len(tops) >= (most if as_high[0] else SHUFFLES):
+            return RankTest(np.empty(0), highest)
+        if len(tops) == most or (len(tops) >= fewest and p_values[0] <= SETTLED):
             break
-        if scout and len(tops) >= SHUFFLES_TO_SCOUT and rivals[0] > margin * tops.max():
-            return Round(np.full(np.sum(as_high == 0), np.nan), tops.max())
-    p_values = (1 + as_high) / (1 + len(tops))
+        if (clear := _out_of_reach(tops, rivals)) > (k == 0):
+            return RankTest(np.full(clear, FAR_OUT), highest, Bar(highest, k))
+        promising = p_values[0] <= 1 / 4 if k else clear or rivals[0] > 2 * highest
+        if scout and len(tops) >= SHUFFLES_TO_SCOUT and promising:
+            return RankTest(np.full(np.sum(as_high == as_high[0]), np.nan), highest)
     height = np.sort(tops)[-int(LEVEL * (1 + len(tops)))]
-    return Round(p_values[p_values <= LEVEL], tops.max(), Bar(height, k))
+    return RankTest(p_values[p_values <= LEVEL], highest, Bar(height, k))
 
 
-def _shuffled_tops(
-    spectrum: Spectrum,
-    k: int,
-    rivals: Array,
-    muted: Sequence[int],
-    rng: np.random.Generator,
-) -> Iterator[Array]:
-    """In batches, the top eigenvalues of noise like what k components leave behind."""
-    n, p = spectrum.n, spectrum.p
-    components, scores = spectrum.components(k), spectrum.scores(k=k)
-    # One column to a row, in units that put the first rival at 1.
-    columns = np.empty((p, n), dtype=np.float32)
-    for rows, part in spectrum.tiles():
-        left_over = spectrum.block(rows, part) - scores[rows] @ components[:, part]
-        columns[part, rows] = left_over.T / np.sqrt((n - 1) * rivals[0])
-    columns[list(muted)] = 0  # their variance is in the components passed over
-    squares = np.einsum("ji,ji->j", columns, columns, dtype=float)
-
-    # The leftovers lack the mean and k directions on each side. So must the shuffles,
-    # which therefore start larger, by the variance that they are about to lose.
-    across = components.T.astype(np.float32)
-    down = _cosines(n, k + 1)  # any directions will do, as the rows are in random order
-    wanted = _before_projection(squares, components.T) * (n - 1) / (n - 1 - k)
-    row_sizes = _row_sizes(columns, squares)
-    floor = _noisiest_line(squares, components.T, n) if k else 0
-    if row_sizes is not None:
-        row_squares = np.einsum("ji,ji->i", columns, columns, dtype=float)
-        row_basis = np.c_[down[:, 0], scores / np.linalg.norm(scores, axis=0)]
-        floor = max(floor, _noisiest_line(row_squares, row_basis, p))
-        columns /= row_sizes
-        # A little overstated: where columns differ too, the shuffles else fall short.
-        row_sizes **= 1.1
-        squares = np.einsum("ji,ji->j", columns, columns, dtype=float)
-    columns *= np.sqrt(wanted / np.maximum(squares, 1e-30))[:, None]
-
-    for tables in _shuffles(columns, row_sizes, rng):
-        start = rng.standard_normal((len(tables), min(n, p)), dtype=np.float32)
-        tops = largest_eigenvalues(tables, across, down, rivals / rivals[0], start)
-        yield np.maximum(tops, floor) * rivals[0]
-
-
-def _shuffles(
-    columns: Singles, row_sizes: Singles | None, rng: np.random.Generator
-) -> Iterator[Singles]:
-    """Stacks of shuffled tables, without end. They overwrite `columns`.
-
-    Once a long column is in random order, rotating it by a random amount gives another
-    random order at a tenth of the cost.
-    """
-    p, n = columns.shape
-    rng.permuted(columns, axis=1, out=columns)
-    size = max(size for size in (1, 3, 10) if size == 1 or size * n * p <= BATCH)
-    stack = columns if size == 1 else np.tile(columns, (size, 1))
-    squares = np.vecdot(stack, stack)
-    parts = [stack[part] for part in blocks(len(stack), n)]
-    twice = np.empty((len(parts[0]), 2 * n), dtype=np.float32)
-    rotations, lines = sliding_window_view(twice, n, axis=1), np.arange(len(twice))
-    while True:
-        if n < ROWS_TO_ROTATE:
-            rng.permuted(stack, axis=1, out=stack)
-        else:
-            steps = rng.integers(n, size=(len(parts), len(lines)))
-            for part, step in zip(parts, steps, strict=True):
-                last = len(part)
-                twice[:last, :n] = twice[:last, n:] = part
-                part[:] = rotations[lines[:last], step[:last]]
-        if row_sizes is not None:
-            stack *= row_sizes
-            stack *= np.sqrt(squares / (np.vecdot(stack, stack) + 1e-30))[:, None]
-        yield stack.reshape(size, p, n)
-        if row_sizes is not None:
-            stack /= row_sizes
-
-
-def _cosines(n: int, count: int) -> Singles:
-    """Orthonormal columns, of which the first is constant."""
-    angles = np.outer(np.arange(count) * np.pi / n, np.arange(n) + 0.5)
-    waves = np.cos(angles, dtype=np.float32)
-    return (waves / np.linalg.norm(waves, axis=1, keepdims=True)).T
-
-
-def _before_projection(squares: Array, basis: Array) -> Array:
-    """The variances of independent noise that projecting out `basis` turns to these."""
-    inside = np.sum(basis**2, axis=1)
-    variances = squares / np.maximum(1 - inside, 1e-6)
-    for _ in range(10 if basis.size else 0):
-        spilled = np.sum(basis @ (basis.T * variances @ basis) * basis, axis=1)
-        after = variances * (1 - 2 * inside) + spilled
-        variances *= np.minimum(squares / np.maximum(after, 1e-30), 2)
-    return variances
-
-
-def _noisiest_line(squares: Array, basis: Array, length: int) -> float:
-    """The most variance left in one column (or row), plus two of its standard errors.
-
-    Unequal noise tilts each component a little, so a trace of it stays behind. That
-    trace could make a merely noisy column, or a large row, pass for a component.
-    """
-    outside = np.maximum(1 - np.sum(basis**2, axis=1), 1e-6)
-    return float(np.max(squares / outside)) * (1 + 2 * np.sqrt(2 / length))
-
-
-def _row_sizes(columns: Singles, squares: Array) -> Singles | None:
-    """Each row's scale, if rows differ more than independent columns would make them.
-
-    A row that is large throughout makes an eigenvalue by itself. Shuffling scatters its
-    entries, so each shuffle must be given rows of the same sizes again.
-    """
-    p, n = columns.shape
-    sizes, capped, by_chance = np.zeros(n), np.zeros(n), 0.0
-    for part in blocks(p, n):
-        deviations = np.sqrt(squares[part, None] / n + 1e-30, dtype=np.float32)
-        magnitudes = np.abs(columns[part]) / deviations
-        sizes += magnitudes.sum(axis=0)
-        # Capped, so that one wild entry does not pass for a large row.
-        np.minimum(magnitudes, 3, out=magnitudes)
-        capped += magnitudes.sum(axis=0)
-        by_chance += float(magnitudes.var(axis=1).sum())
-    spread = capped.var() > by_chance * (1 + 3.5 * np.sqrt(2 / n))
-    extreme = capped.max() - capped.mean() > 5.5 * np.sqrt(by_chance)
-    if not (spread or extreme):
-        return None
-    sizes = np.maximum(sizes / np.sqrt(np.mean(sizes**2)), 1e-3)
-    return sizes.astype(np.float32)
+def _out_of_reach(tops: Array, rivals: Array) -> int:
+    """How many rivals a shuffle would reach less than once in a hundred tries."""
+    if len(tops) < SHUFFLES_TO_JUDGE:
+        return 0
+    reach = tops.mean() + (3 + 15 / len(tops)) * tops.std(ddof=1)
+    return int(np.sum(rivals > max(reach, tops.max())))

@@ -33,8 +33,8 @@ class Diagnosis:
         The number of leading components to keep: down to the last that stands out from
         shuffled data.
     is_real : ndarray of bool, shape (rank,)
-        Whether each stands out. One that does not is mostly a noisy column, and is
-        kept only because a real one lies below it.
+        Whether each stands out. One that does not is mostly a noisy column or a few
+        large rows, and is kept only because a real one lies below it.
     noise_variance : float
         The mean variance of the directions outside those components.
     components : ndarray, shape (rank, p)
@@ -48,9 +48,9 @@ class Diagnosis:
         The estimated squared cosine with the population's component. Components in one
         group share the overlap of their subspace. NaN where none can be trusted.
     p_values : ndarray, shape (rank,)
-        For each m, the evidence against fewer than m components. A value of 0.02
-        usually means that none of 49 shuffles came as high. A noisy column gets 1, as
-        shuffling leaves its variance as it is.
+        For each m, the evidence against fewer than m components. A value of 0.02 means
+        that none of 49 shuffles came as high, or that the first few fell far short. A
+        component that is not real gets 1.
     groups : ndarray of int, shape (rank,)
         Components that mix have the same number here.
     reasons : tuple of str
@@ -63,7 +63,8 @@ class Diagnosis:
         All the nonzero eigenvalues, largest first.
     noise_ceiling : float
         The highest eigenvalue in the last round of shuffles, or NaN if no component
-        was left to test.
+        was left to test. If the test was made on a levelled table, this is rescaled to
+        stand as far above the first eigenvalue refused.
     unit : float
         Every variance is that of the data divided by this. It is 1, except for data
         past about 1e±150, whose variances no float holds. The verdict then says so.

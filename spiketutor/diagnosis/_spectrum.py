@@ -1,6 +1,8 @@
 """PCA of a table that is never copied whole, so that memory stays near its size."""
 
+import copy
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,7 @@ from spiketutor._checks.tables import usable_spread
 from spiketutor.recover._eigen import top_eigenpairs
 
 BLOCK = 2**16  # entries: a block of this size stays in the processor's cache
+MOST_SCORES_TO_KEEP = 2**19
 ALL = slice(None)
 
 
@@ -29,6 +32,8 @@ class Spectrum:
     done on the smaller of XᵀX and XXᵀ.
     """
 
+    _components: Array  # of a wide table, as far as they have been asked for
+
     def __init__(
         self, values: NDArray[Any], *, standardize: bool, k: int | None = None
     ) -> None:
@@ -41,6 +46,7 @@ class Spectrum:
         self.standardize, self.is_wide = standardize, p >= n
         fits_in_memory(f"n × p = {n:,} × {p:,}", n * p / 2 + 3 * min(n, p) ** 2)
 
+        self._row_scales: Array | None = None
         # Each line brings `block` closer to its meaning, and uses it as it then stands.
         self._mean, self._scale = np.zeros(p), spread[self.varying]
         self._mean = self._total(power=1) / n * self._scale
@@ -48,12 +54,46 @@ class Spectrum:
         self.unit = 1.0 if standardize else float(deviation.max())
         self._scale = deviation if standardize else np.full(p, self.unit)
         self.variances = (deviation / self._scale) ** 2
-        self.eigenvalues, self._vectors = self._decompose(k)
-        self._lengths = np.sqrt((n - 1) * self.eigenvalues)
+        self._decompose(k)
 
     def block(self, rows: slice = ALL, columns: slice = ALL) -> Array:
         """A part of the centred and scaled table."""
-        return self._scaled(self.values[rows, columns], columns)
+        part = self._scaled(self.values[rows, columns], columns)
+        if self._row_scales is not None:
+            part *= self._row_scales[rows, None]
+        return part
+
+    def levelled(self, weights: Array, variances: Array) -> "Spectrum":
+        """With a weight for each row's square, and a divisor for each column's."""
+        if self._scores is None:  # a large table has room for only one set
+            del self._vectors
+        other, shares = copy.copy(self), weights / weights.sum()
+        other._row_scales = shares
+        other._mean = self._mean + other._total(power=1) * self._scale
+        other._row_scales = np.sqrt(self.n * shares)
+        other._scale = self._scale * np.sqrt(variances)
+        other.variances = other._total(power=2) / (self.n - 1)
+        other._decompose(None)
+        return other
+
+    @property
+    def is_levelled(self) -> bool:
+        return self._row_scales is not None
+
+    def left_over(self, k: int, *, unit: float = 1) -> NDArray[np.float32]:
+        """The table without its first k components, with one column to a row."""
+        if self._scores is not None and not self.is_wide:
+            rest = (self._scores[:, k:] / unit).astype(np.float32)
+            return self._vectors[:, k:].astype(np.float32) @ rest.T
+        components, columns = self.components(k), np.empty((self.p, self.n), np.float32)
+        for rows, part in self.tiles():
+            block = self.block(rows, part)
+            if k:
+                scores = self.scores(k=k) if self.is_wide else block @ components.T
+                block -= scores @ components[:, part]
+            block /= unit
+            columns[part, rows] = block.T
+        return columns
 
     def tiles(self) -> list[tuple[slice, slice]]:
         """The rows and columns of blocks that cut the table across its longer side."""
@@ -63,22 +103,34 @@ class Spectrum:
 
     def scores(self, rows: slice = ALL, *, k: int | None = None) -> Array:
         """The coordinates of some observations along the first k components."""
+        if self._scores is not None:
+            return self._scores[rows, :k]
         if self.is_wide:
             return self._vectors[rows, :k] * self._lengths[:k]
-        if k == 0:
-            return np.empty((len(self.values[rows]), 0))
-        if rows == ALL:
-            return np.vstack([self.scores(part, k=k) for part, _ in self.tiles()])
-        return self.block(rows) @ self._vectors[:, :k]
+        if rows != ALL:
+            return self.block(rows) @ self._vectors[:, :k]
+        scores = np.empty((self.n, len(self.eigenvalues[:k])))
+        for part, _ in self.tiles() if scores.size else ():
+            scores[part] = self.scores(part, k=k)
+        return scores
+
+    def leverages(self, k: int) -> Array:
+        """Each row's share in the mean and the first k components: at most 1."""
+        scores = self.scores(k=k)
+        return 1 / self.n + np.einsum(
+            "ij,ij,j->i", scores, scores, self._lengths[:k] ** -2
+        )
 
     def components(self, k: int | None = None) -> Array:
         """The first k components, one to a row, with the signs that `scores` takes."""
-        if k == 0:
-            return np.empty((0, self.p))
         if not self.is_wide:
             return self._vectors[:, :k].T
-        weights = (self._vectors[:, :k] / self._lengths[:k]).T
-        return np.hstack([weights @ self.block(*tile) for tile in self.tiles()])
+        if len(self._components) < len(self.eigenvalues[:k]):
+            weights = (self._vectors[:, :k] / self._lengths[:k]).T
+            self._components = np.empty((len(weights), self.p))
+            for rows, part in self.tiles():
+                self._components[:, part] = weights @ self.block(rows, part)
+        return self._components[:k]
 
     def lone_column(self, component: Array, *, share: float = 0.5) -> int | None:
         """The column of unusual variance, if any, with this share of a component."""
@@ -103,16 +155,30 @@ class Spectrum:
             total[columns] += np.sum(self.block(rows, columns) ** power, axis=0)
         return total
 
-    def _decompose(self, k: int | None) -> tuple[Array, Array]:
+    @cached_property
+    def _vectors(self) -> Array:
+        self._decompose(None)
+        return self._vectors
+
+    def _decompose(self, k: int | None) -> None:
         size = min(self.n, self.p)
         gram = np.zeros((size, size), order="F")
         for tile in self.tiles():
             lines = self.block(*tile) if self.is_wide else self.block(*tile).T
             gram = dsyrk(1, lines, beta=1, c=gram, lower=True, overwrite_c=True)
-        if k is None and size > 1:  # SciPy 1.13's "evd" fails on a 1 × 1 matrix
-            values, vectors = eigh(gram, overwrite_a=True, driver="evd")
+        if k is None:  # "evr" needs half the workspace of "evd"
+            values, vectors = eigh(
+                gram, overwrite_a=True, driver="evr", check_finite=False
+            )
         else:
             values, vectors = top_eigenpairs(gram, k or 1)
+        del gram
         nonzero = np.count_nonzero(values > values[-1] * size * np.finfo(float).eps)
         kept = min(nonzero, self.n - 1)
-        return values[::-1][:kept] / (self.n - 1), vectors[:, ::-1][:, :kept].copy()
+        self.eigenvalues: Array = values[::-1][:kept] / (self.n - 1)
+        self._vectors = vectors[:, ::-1][:, :kept].copy()
+        self._lengths = np.sqrt((self.n - 1) * self.eigenvalues)
+        self._components = np.empty((0, self.p))
+        self._scores: Array | None = None
+        if k is None and self.n * size <= MOST_SCORES_TO_KEEP:
+            self._scores = self.scores()

@@ -85,10 +85,10 @@ def _found(spectrum: Spectrum, is_real: Flags, held_out: Array) -> str:
 
 
 def _about_forecast(spectrum: Spectrum, rank: int) -> Iterator[str]:
-    """A component that rests on few rows passes the test only when they are large."""
-    carried = np.sum(spectrum.scores(k=rank) ** 2, axis=1)
+    scores = spectrum.scores(k=rank)
+    carried = np.vecdot(scores, scores)
     if carried.sum() ** 2 < ROWS_FOR_A_FORECAST * np.sum(carried**2):
-        yield "That forecast rests on a few rows: it is rough, and often too high."
+        yield "That forecast rests on a few rows, so it is rough."
 
 
 def _about_overlaps(overlaps: Overlaps) -> Iterator[str]:
@@ -124,10 +124,13 @@ def _about_one_line(table: Table, spectrum: Spectrum, is_real: Flags) -> Iterato
         column = table.column(spectrum.varying[place])
         yield f"Component {j + 1} is mostly {column}, {effect}.{advice}"
         advice = ""  # one warning is enough, but every noisy column is named
-    for j, squares in enumerate(spectrum.scores(k=rank + 1).T ** 2):
+    for j, squares in enumerate(map(np.square, spectrum.scores(k=rank + 1).T)):
         if spectrum.n >= 20 and squares.max() > squares.sum() / 2:
             row = table.rows[squares.argmax()]
-            yield f"Component {j + 1} is mostly row {row}, which may be a wild row."
+            yield (
+                f"Component {j + 1} is mostly row {row}, which may be a wild row. "
+                "If so, drop it, or the forecasts will allow for more like it."
+            )
             break
 
 

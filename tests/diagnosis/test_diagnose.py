@@ -170,6 +170,51 @@ def test_patches_that_miss_a_direction_of_rare_rows_get_no_false_overlap():
     assert max(errors) < 0.2
 
 
+@pytest.mark.parametrize("name", ["china.jpg", "flower.jpg"])
+def test_patches_without_their_means_are_forecast_whatever_their_sizes(name):
+    image = load_sample_image(name).mean(axis=2)
+    patches = extract_patches_2d(image, (6, 6), max_patches=3000, random_state=15)
+    patches = patches.reshape(3000, 36) - patches.mean(axis=(1, 2))[:, None]
+    rng, forecasts, unselected = np.random.default_rng(15), [], []
+    for _ in range(60):
+        training = patches[rng.choice(3000, 36, replace=False)]
+        forecasts.append(st.diagnose(training).held_out_variance[:3].sum())
+        spectrum = Spectrum(training, standardize=False)
+        unselected.append(leave_one_out(spectrum, 3).sum() * spectrum.unit**2)
+    # Held-out rows would take thousands of splits, but a fixed three have no bias.
+    assert np.count_nonzero(forecasts) >= 58
+    assert np.sum(forecasts) / np.sum(unselected) == pytest.approx(1, abs=0.1)
+
+
+def test_a_weak_spike_in_a_small_table_gets_no_rough_overlap():
+    rng, errors, refusals = np.random.default_rng(16), [], 0
+    for _ in range(200):
+        data, u = spiked([1], 100, 20, rng)
+        found = st.diagnose(data)
+        errors += overlap_errors(found, u) if found.rank == 1 else []
+        refusals += "too small" in repr(found)
+    assert refusals > 10
+    assert np.sum(np.array(errors) > 0.2) <= 1
+
+
+def test_an_ordinary_spike_usually_gets_an_overlap():
+    found = [st.diagnose(spiked([2], 200, 100, seed)[0]) for seed in range(30)]
+    assert sum(np.isfinite(each.overlap[:1]).any() for each in found) >= 20
+
+
+def test_long_tailed_columns_that_may_swap_get_no_overlap():
+    rng, reasons = np.random.default_rng(17), []
+    for _ in range(200):
+        # The second column has the larger variance, but small samples seldom show it.
+        data = spiked([30], 30, 10, rng)[0] * np.r_[10, np.ones(9)]
+        data[:, 1] = 5 * rng.lognormal(0, 1.5, 30)
+        found = st.diagnose(data)
+        reasons += (
+            found.reasons[:1] if found.leading_columns[:1] == ("column 0",) else []
+        )
+    assert sum("too unsure" in reason for reason in reasons) > 0
+
+
 def test_a_standardised_group_that_reaches_the_bulk_gets_no_overlap():
     rng, errors = np.random.default_rng(14), []
     for _ in range(60):
@@ -205,6 +250,18 @@ def test_copied_rows_are_set_aside(shape, standardize):
         assert_allclose(found.held_out_variance, plain.held_out_variance)
         assert f"copies of others: {len(copies)} row" in found.verdict[0]
     assert "copies" not in repr(plain)
+
+
+def test_rows_dwarfed_by_a_fill_value_are_not_copies():
+    data = spiked([20], 60, 30, 18)[0]
+    data[5] = 1e36
+    assert st.diagnose(data).n == 60
+
+
+def test_blank_rows_are_not_copies():
+    data = spiked([20], 60, 30, 18)[0]
+    data[:8], data[9] = 0, data[10]
+    assert st.diagnose(data).n == 59
 
 
 def test_rows_that_repeat_by_chance_are_kept_and_pointed_out():
@@ -275,6 +332,18 @@ def test_memory_stays_near_the_datas_size(shape, dtype):
     tracemalloc.stop()
     assert rank >= 1
     assert peak < 4 * data.size + 6e6  # one single-precision copy, and a few blocks
+
+
+@pytest.mark.parametrize("spread", [0, 1])
+def test_a_square_table_needs_two_square_matrices(spread):
+    rng = np.random.default_rng(19)
+    data = spiked([50], 800, 800, rng)[0] * rng.lognormal(0, spread, (800, 1))
+    data = data.astype(np.float32)
+    tracemalloc.start()
+    assert st.diagnose(data).rank >= 1
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 5 * data.nbytes
 
 
 def test_the_plot_draws_the_numbers_on_the_callers_axes():

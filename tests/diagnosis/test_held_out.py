@@ -28,6 +28,7 @@ def by_refitting(data, k, *, standardize=False):
     [
         DIGITS[:25],
         DIGITS[:90, 20:40],
+        DIGITS[:600, 20:30],  # most rows move the eigenvalues very little
         np.random.default_rng(0).standard_cauchy((40, 8)),
         np.vstack([DIGITS[:30], DIGITS[:30].mean(axis=0)]),  # a row at the centre
     ],
@@ -57,14 +58,28 @@ def test_rows_that_the_last_component_needed_do_not_score_it():
     )
 
 
-def test_components_that_pass_by_luck_are_not_forecast_too_high():
-    rng, forecast, captured = np.random.default_rng(2), 0, 0
+def test_most_of_the_luck_of_passing_is_taken_out():
+    rng, forecast, plain, captured = np.random.default_rng(2), 0, 0, 0
     u = st.simulate.random_direction(20, rng=rng)
     for _ in range(500):
-        found = st.diagnose(st.sample_data(1.5, u, 20, rng=rng))
-        forecast += found.held_out_variance.sum()
-        captured += np.sum(1 + 1.5 * (found.components @ u) ** 2)
-    assert forecast / captured == pytest.approx(1, abs=0.15)
+        data = st.sample_data(1.5, u, 20, rng=rng)
+        if (found := st.diagnose(data)).rank:
+            spectrum = Spectrum(data, standardize=False)
+            forecast += found.held_out_variance.sum()
+            plain += leave_one_out(spectrum, found.rank).sum() * spectrum.unit**2
+            captured += np.sum(1 + 1.5 * (found.components @ u) ** 2)
+    assert abs(forecast - captured) < (plain - captured) * 2 / 3
+
+
+def test_close_components_share_without_favouring_the_first_three():
+    rng, forecast, unshared = np.random.default_rng(3), 0, 0
+    directions = np.eye(60)[:5] @ np.linalg.qr(rng.standard_normal((60, 60)))[0]
+    for _ in range(60):
+        data = st.sample_data(np.full(5, 6), directions, 60, rng=rng)
+        found, spectrum = st.diagnose(data), Spectrum(data, standardize=False)
+        forecast += found.held_out_variance[:3].sum()
+        unshared += leave_one_out(spectrum, min(found.rank, 3)).sum() * spectrum.unit**2
+    assert forecast / unshared == pytest.approx(1, abs=0.035)
 
 
 def test_tied_eigenvalues_share_their_variance():

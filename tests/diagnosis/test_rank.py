@@ -4,7 +4,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.stats import binom
 
 import spiketutor as st
-from spiketutor.diagnosis import _lanczos, _rank
+from spiketutor.diagnosis import _lanczos, _rank, _shuffles
+from spiketutor.diagnosis._levelled import find_rank
 from spiketutor.diagnosis._spectrum import Spectrum
 
 N, P = 60, 20
@@ -14,7 +15,7 @@ PBMC = st.load_pbmc().expression
 def ranks(draw, repeats):
     rng = np.random.default_rng(0)
     spectra = (Spectrum(draw(rng), standardize=False) for _ in range(repeats))
-    return np.array([len(_rank.find_rank(s, rng).p_values) for s in spectra])
+    return np.array([len(find_rank(s, rng).p_values) for s in spectra])
 
 
 def white(rng):
@@ -31,6 +32,11 @@ NOISES = {
     "unequal columns": lambda rng: white(rng) * rng.lognormal(size=P),
     "heavy tails": lambda rng: rng.standard_t(2, (N, P)),
     "unequal rows": lambda rng: white(rng) / np.sqrt(rng.chisquare(4, (N, 1))),
+    "unequal rows and columns": lambda rng: (
+        white(rng) * rng.lognormal(size=P) * rng.lognormal(size=(N, 1))
+    ),
+    "a wild row": lambda rng: white(rng) * np.r_[30, np.ones(N - 1)][:, None],
+    "blank rows": lambda rng: white(rng) * (rng.random((N, 1)) < 0.4),
     "shuffled cells": lambda rng: rng.permuted(PBMC[:N, :P], axis=0),
 }
 
@@ -69,6 +75,37 @@ def test_a_large_row_leaves_no_trace_that_passes_for_a_second_component():
     assert np.sum(ranks(draw, 10) != 1) <= binom.ppf(0.999, 10, 0.05)
 
 
+@pytest.mark.parametrize("betas", [[10], [1e6, 10]])
+def test_large_rows_do_not_hide_spikes(betas):
+    rng = np.random.default_rng(7)
+    tables = (spikes(rng, betas, N, N) * rng.lognormal(size=(N, 1)) for _ in range(30))
+    found = np.array([st.diagnose(table).is_real.sum() for table in tables])
+    assert np.sum(found != len(betas)) <= binom.ppf(0.999, 30, 0.06)
+
+
+@pytest.mark.parametrize("wild", [8, 1000])
+def test_a_wild_row_above_a_spike_is_not_called_real(wild):
+    rng = np.random.default_rng(8)
+    data = spikes(rng, [10], 200, 100)
+    data[7] = wild * rng.standard_normal(100)
+    found = st.diagnose(data)
+    assert found.is_real.tolist() == [False, True]
+    assert "Component 1 is mostly row 7" in repr(found)
+
+
+def test_many_components_take_few_rounds(monkeypatch):
+    rounds, one_round = [], _rank._round
+
+    def counted(spectrum, k, *args, **options):
+        rounds.append(k)
+        return one_round(spectrum, k, *args, **options)
+
+    monkeypatch.setattr(_rank, "_round", counted)
+    data = spikes(np.random.default_rng(9), np.geomspace(1e6, 5, 40), 400, 100)
+    assert st.diagnose(data).rank in (40, 41)
+    assert len(rounds) <= 6
+
+
 @pytest.mark.parametrize("wild", [70, 300])
 def test_a_wild_entry_does_not_hide_a_spike(wild):
     data = spikes(np.random.default_rng(4), [10], 200, 100)
@@ -103,10 +140,10 @@ def test_every_noisy_column_that_is_kept_is_named():
         assert any(f"column {column}, which is noise" in x for x in found.verdict)
 
 
-@pytest.mark.parametrize("n", [10, 70])
+@pytest.mark.parametrize("n", [10, 30, 70])
 def test_shuffles_keep_each_columns_values_and_lose_their_pairing(n):
     columns = np.tile(np.arange(n, dtype=np.float32), (40, 1))
-    shuffles = _rank._shuffles(columns, None, np.random.default_rng(1))
+    shuffles = _shuffles._shuffles(columns, None, np.random.default_rng(1))
     tables = np.concatenate([next(shuffles).copy() for _ in range(2)])
     assert np.all(np.sort(tables) == np.arange(n))
     assert len(np.unique(tables, axis=0)) == len(tables)
@@ -118,7 +155,7 @@ def test_variances_are_restored_from_a_projection():
     basis, variances = np.linalg.qr(rng.normal(size=(30, 3)))[0], rng.uniform(1, 4, 30)
     outside = np.eye(30) - basis @ basis.T
     after = np.diag(outside * variances @ outside)
-    assert_allclose(_rank._before_projection(after, basis), variances, rtol=0.01)
+    assert_allclose(_shuffles._before_projection(after, basis), variances, rtol=0.01)
 
 
 @pytest.mark.parametrize("largest_gram", [0, 600])
@@ -127,7 +164,7 @@ def test_lanczos_sides_with_a_full_decomposition(shape, largest_gram, monkeypatc
     monkeypatch.setattr(_lanczos, "LARGEST_GRAM", largest_gram)
     rng = np.random.default_rng(3)
     tables = rng.standard_t(4, (20, *shape)).astype(np.float32)
-    left, right = (_rank._cosines(size, 3) for size in shape)
+    left, right = (_shuffles._cosines(size, 3) for size in shape)
     projected = tables - left @ left.T @ tables
     projected -= projected @ right @ right.T
     exact = np.linalg.svd(projected.astype(float), compute_uv=False)[:, 0] ** 2
