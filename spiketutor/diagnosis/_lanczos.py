@@ -10,6 +10,7 @@ from spiketutor._checks.parameters import Array
 Singles = NDArray[np.float32]
 
 LARGEST_GRAM = 600  # beyond this size, forming EEᵀ costs more than it saves
+CACHE = 2**20  # entries
 SMALLEST_LANCZOS = 24  # below this size, a full decomposition is quicker
 CHECKS = (12, 16, 20, 26, 34, 44, 60, 80, 120)  # the steps at which to try stopping
 ROUNDING = 1e-5  # in single precision; a tie must count against the component
@@ -26,9 +27,12 @@ def largest_eigenvalues(
     """
     if tables.shape[1] > tables.shape[2]:
         tables, left, right = tables.mT, right, left
-    size = tables.shape[1]
+    _, size, length = tables.shape
+    # Multiplying by a table twice is quick if it stays in the processor's cache.
+    largest = LARGEST_GRAM if size * length > CACHE else LARGEST_GRAM // 2
+    form_gram = size < SMALLEST_LANCZOS or size + 3 * left.shape[1] <= largest
 
-    if size <= LARGEST_GRAM:
+    if form_gram:
         inside = tables @ right
         grams = tables @ tables.mT
         grams -= inside * inside.mT if right.shape[1] == 1 else inside @ inside.mT
@@ -37,7 +41,7 @@ def largest_eigenvalues(
             return np.linalg.eigvalsh(grams)[:, -1].astype(float) * (1 + ROUNDING)
 
     def multiply(vectors: Singles) -> Singles:
-        if size <= LARGEST_GRAM:
+        if form_gram:
             return (vectors[:, None] @ grams)[:, 0]
         halfway = _outside((_outside(vectors, left)[:, None] @ tables)[:, 0], right)
         return _outside((tables @ halfway[..., None])[..., 0], left)

@@ -16,7 +16,8 @@ SHUFFLES, SHUFFLES_IF_CLOSE = 49, 99
 SHUFFLES_TO_SCOUT, SHUFFLES_TO_JUDGE = 3, 10
 FAR_OUT = 1 / (1 + SHUFFLES)  # the p-value of an eigenvalue that is out of reach
 SETTLED = 1 / 30  # a p-value that more shuffles would seldom raise past the level
-LONGEST_STRIDE, MARGIN_TO_SKIP = 48, 1.05
+STRIDE, MARGIN_TO_SKIP = 48, 1.05
+LEAST_SKIP = 1 / 40  # of the components passed so far
 CHEAP_TABLE = 40_000  # entries
 MOST_PASSED_OVER, MARGIN_PAST_THEM = 10, 1.25
 
@@ -87,8 +88,11 @@ def _count_from(spectrum: Spectrum, first: int, rng: np.random.Generator) -> Ran
         if not passed.size:
             ceiling = highest
             break
-        skipped = max(_likely_to_pass(spectrum, k, highest) - len(passed), 0)
+        skipped = max(
+            _likely_to_pass(spectrum, k, highest) - len(passed), int(LEAST_SKIP * k)
+        )
         p_values, cleared = np.r_[p_values, passed, np.full(skipped, np.nan)], bar
+    p_values = p_values[: max(len(testable(spectrum)) - first, 0)]
     while p_values.size and np.isnan(p_values[-1]):
         last = first + len(p_values) - 1
         passed, highest, bar = _round(spectrum, last, rng, scout=False)
@@ -113,7 +117,7 @@ def _likely_to_pass(spectrum: Spectrum, first: int, highest: float) -> int:
     """
     lead = min(abs(spectrum.eigenvalues[first] / highest - 1), 1)
     # A long stride needs a clear lead, and room for the components.
-    stride = min(int(LONGEST_STRIDE * lead), spectrum.n // 8)
+    stride = min(int((STRIDE + first) * lead), spectrum.n // 8)
     values = testable(spectrum)[: first + 1 + stride]
     components = spectrum.components(len(values))
     left = spectrum.variances - values[:first] @ components[:first] ** 2
