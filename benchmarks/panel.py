@@ -60,6 +60,7 @@ CASES: dict[str, list[Case]] = {
     ],
 }
 DRAWS = {"one size": 60, "other sizes": 16}
+MIXING_DRAWS, LONG_SPACING = 20, 48
 SEED = 2027
 HEADINGS = "u; β; n × p", "PCA", "Best rival", "`adaptive`", "Its lead"
 
@@ -130,6 +131,25 @@ def rows(cases: list[Case], overlaps: dict[str, Array]) -> Iterator[Row]:
     yield "**Mean**", *cells(pca, best, ours)
 
 
+def mixing(cases: list[Case]) -> Iterator[Row]:
+    """Default runs beside long ones, on the same data."""
+    rng = np.random.default_rng(SEED)
+    for case in cases:
+        shape, beta, n, p = case
+        r_hats, losses = [], []
+        for _ in range(MIXING_DRAWS):
+            u = SHAPES[shape](p, rng=rng)
+            run = partial(
+                st.recover.sample_posterior, st.sample_data(beta, u, n, rng=rng)
+            )
+            runs = run(rng=rng), run(spacing=LONG_SPACING, rng=rng)
+            kept = (one.overlaps(u)[:, one.warm_up :] for one in runs)
+            r_hats.append([st.simulate.r_hat(records) for records in kept])
+            losses.append(np.diff(st.recover.overlap([r.estimate for r in runs], u))[0])
+        medians = (f"{r_hat:.2f}" for r_hat in np.median(r_hats, axis=0))
+        yield label(case), *medians, with_error(np.array(losses))
+
+
 def sections() -> Iterator[tuple[str, str]]:
     parts = []
     rivals = RIVALS | {"SparsePCA": sparse_pca()}
@@ -138,3 +158,5 @@ def sections() -> Iterator[tuple[str, str]]:
         parts.append(f"**{name.capitalize()}.** {draws} draws, seed {SEED}.")
         parts.append(table(HEADINGS, rows(CASES[name], overlaps)))
     yield "panel", "\n\n".join(parts)
+    headings = HEADINGS[0], "R̂, default", "R̂, long", "Overlap gained"
+    yield "mixing", table(headings, mixing(CASES["one size"]))

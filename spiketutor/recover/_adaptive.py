@@ -11,15 +11,11 @@ from spiketutor.recover._chains import Chains
 from spiketutor.recover._copies import centred_originals
 from spiketutor.recover._mixture import shape_of
 from spiketutor.recover._pca import decompose
+from spiketutor.recover._starts import choose_starts
 from spiketutor.theory._estimation import fit_nonzero
 from spiketutor.theory._limits import bbp_threshold
 
-CHAINS, FROM_PCA = 12, 3
-DENSE_DIALS, SPARSE_DIALS = (0, 0.5, -1), (0, 0, -0.2)
-SHORTLIST = 1000  # the columns of largest variance, among which starts are sought
-RECORDS, WARM_UP = 50, 8
-# A chain is set aside only if its mode is at least e⁵ times less likely than another.
-MARGIN = 5
+CHAINS, RECORDS, WARM_UP = 12, 50, 6
 # A guess whose expected overlap is below this leans toward PCA's answer.
 VAGUE = 0.15
 
@@ -37,7 +33,7 @@ class Posterior:
     warm_up : int
         How many of the first records the estimate leaves out.
     from_pca : ndarray of bool, shape (chains,)
-        Whether each chain started at PCA's answer, or else at a single column.
+        Whether each chain started at PCA's answer, or else at a few columns.
     directions : ndarray, shape (chains, records, p)
         The mean of u given the chain's scores. It is shorter the less sure it is.
     beta, entries, share : ndarray, shape (chains, records)
@@ -95,16 +91,16 @@ def adaptive(data: ArrayLike, *, rng: Seed = None) -> Array:
     --------
     >>> u = st.simulate.sparse_direction(200, entries=5)
     >>> data = st.sample_data(1, u, 400, rng=0)
-    >>> print(round((st.recover.pca(data) @ u) ** 2, 1))
+    >>> print(round(st.recover.overlap(st.recover.pca(data), u), 1))
     0.1
-    >>> print(round((st.recover.adaptive(data, rng=0) @ u) ** 2, 1))
+    >>> print(round(st.recover.overlap(st.recover.adaptive(data, rng=0), u), 1))
     0.9
     """
     return sample_posterior(data, rng=rng).estimate
 
 
 def sample_posterior(
-    data: ArrayLike, *, spacing: int = 9, rng: Seed = None
+    data: ArrayLike, *, spacing: int = 3, rng: Seed = None
 ) -> Posterior:
     """Run the twelve Markov chains behind `adaptive`, and keep 50 records of each.
 
@@ -113,8 +109,8 @@ def sample_posterior(
     data : array_like, shape (n, p)
         As for `adaptive`.
     spacing : int, optional
-        The number of steps between records. Raise it for a longer run. Below 6 the
-        warm-up is cut short, and the result is only rough.
+        The number of steps between records. The default is enough for the estimate.
+        To quote the posterior itself, raise it until `r_hat` is near 1.
     rng : optional
         A seed, or anything else that `numpy.random.default_rng` takes.
 
@@ -140,7 +136,7 @@ def sample_posterior(
 
     directions = np.zeros((CHAINS, RECORDS, len(varies)))
     dials = np.zeros((3, CHAINS, RECORDS))
-    lower, upper = np.zeros((2, CHAINS, RECORDS))
+    from_pca = np.ones(CHAINS, dtype=bool)
     if len(eigenvalues) == 1:  # the data lies on a line, so there is no noise to beat
         directions[:], strength = first, np.inf
     else:
@@ -148,56 +144,23 @@ def sample_posterior(
         strength = max([bbp_threshold(p / n), *fit.betas])
         # These rows have the Gram matrix of the data, and there may be fewer of them.
         table *= np.sqrt(n * eigenvalues / fit.noise_variance)[:, np.newaxis]
-        chains = Chains(table, n, strength, *_starts(table, n, strength), generator)
+        loadings, settings, from_pca = choose_starts(table, n, strength, CHAINS)
+        chains = Chains(table, n, strength, loadings, settings, generator)
         for record in range(RECORDS):
             for _ in range(spacing):
                 chains.step()
             dials[..., record] = chains.dials
-            summary = chains.summarise()
-            directions[:, record, varies], lower[:, record], upper[:, record] = summary
+            directions[:, record, varies] = chains.direction()
 
-    kept = directions[_credible(lower, upper), WARM_UP:].reshape(-1, len(varies))
+    kept = directions[:, WARM_UP:].reshape(-1, len(varies))
     return Posterior(
         _best_guess(kept, first),
         spacing * np.arange(1, RECORDS + 1),
         WARM_UP,
-        np.arange(CHAINS) < FROM_PCA,
+        from_pca,
         directions,
         *shape_of(dials, strength, p)[:3],
     )
-
-
-def _starts(table: Array, n: int, strength: float) -> tuple[Array, Array]:
-    """Loadings and dials: at PCA's answer, and at the most promising columns.
-
-    A column is promising if its variance is large, and so are those of a few columns
-    with which it is strongly correlated.
-    """
-    p = table.shape[1]
-    squares = np.einsum("ij,ij->j", table, table)
-    shortlist = np.argsort(-squares, kind="stable")[:SHORTLIST]
-    excess = np.maximum(squares[shortlist] / n - 1, 0)
-    alone = n / 2 * (excess - np.log1p(excess))
-    units = table[:, shortlist] / np.sqrt(np.maximum(squares[shortlist], 1e-6 * n))
-    ties = n * (units.T @ units) ** 2
-    np.fill_diagonal(ties, 0)
-    # A rough log Bayes factor for adding each other column to the support.
-    company = np.logaddexp(0, 0.4 * ties + alone / 2 - np.log(p / 2)).sum(axis=1)
-    best = np.resize(np.argsort(-alone - company, kind="stable"), CHAINS - FROM_PCA)
-
-    dense = np.tile(
-        np.sqrt(strength) * table[0] / np.linalg.norm(table[0]), (FROM_PCA, 1)
-    )
-    sizes = np.sqrt(np.maximum(excess[best], bbp_threshold(p / n)))
-    sparse = sizes[:, np.newaxis] * (shortlist[best, np.newaxis] == np.arange(p))
-    dials = [DENSE_DIALS] * len(dense) + [SPARSE_DIALS] * len(sparse)
-    return np.vstack([dense, sparse]), np.transpose(dials)
-
-
-def _credible(lower: Array, upper: Array) -> NDArray[np.bool_]:
-    """Which chains are not trapped in a mode that another chain rules out."""
-    lower, upper = lower[:, WARM_UP:].mean(axis=1), upper[:, WARM_UP:].mean(axis=1)
-    return upper >= min(lower.max() - MARGIN, upper.max())
 
 
 def _best_guess(records: Array, first: Array) -> Array:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import ndtr
+from scipy.special import ndtr, ndtri
 
 from spiketutor._checks import parameters as checks
 from spiketutor._checks.parameters import Array, Values, unwrap
@@ -54,6 +54,12 @@ def shape_of(dials: Array, strength: float, p: int) -> Shape:
     )
 
 
+def count_dial(entries: ArrayLike, p: int) -> Array:
+    """The setting of the second dial that expects about this many large entries."""
+    height = np.minimum(np.log(entries) / np.log(p), 0.9)
+    return ndtri(LONE_ENTRY + (1 - LONE_ENTRY) * height)
+
+
 def mixture_of(shape: Shape, p: int) -> Mixture:
     """The law of each of the p entries."""
     beta, entries, share, evenness = [part[..., np.newaxis] for part in shape]
@@ -75,11 +81,11 @@ def classify(prior: Mixture, seen: Array, noise: Array) -> tuple[Array, Array]:
     slope = prior.means * precision
     level = np.log(prior.weights * np.sqrt(precision)) - prior.means * slope / 2
     # Each log density is a quadratic in what is seen, so one product gives them all.
-    powers = np.stack([np.ones_like(seen), seen, seen * seen], axis=-2)
-    logs = np.stack([level, slope, -precision / 2], axis=-1) @ powers
+    terms = np.concatenate([x[..., None] for x in (level, slope, -precision / 2)], -1)
+    logs = terms @ np.array([np.ones(seen.shape), seen, seen * seen]).swapaxes(0, -2)
     largest = logs.max(axis=-2, keepdims=True)
     logs -= largest
-    odds = np.exp(np.maximum(logs, -50, out=logs), out=logs)  # underflow is slow
+    odds = np.exp(logs.clip(-50, 0, out=logs), out=logs)  # underflow is slow
     return odds, (np.log(odds.sum(axis=-2)) + largest[..., 0, :]).sum(axis=-1)
 
 
@@ -89,9 +95,10 @@ def shrink(prior: Mixture, noise: Array) -> tuple[Array, Array, Array]:
     return prior.means * (1 - gain), gain, np.sqrt(gain * noise)
 
 
-def moments(prior: Mixture, seen: Array, noise: Array) -> tuple[Array, Array]:
-    """The posterior mean of each entry, and of its square."""
-    odds, _ = classify(prior, seen, noise)
+def moments(
+    prior: Mixture, odds: Array, seen: Array, noise: Array
+) -> tuple[Array, Array]:
+    """The posterior mean of each entry, and of its square, given `classify`'s odds."""
     chances = odds / odds.sum(axis=-2, keepdims=True)
     offset, gain, spread = [part[..., np.newaxis] for part in shrink(prior, noise)]
     means = offset + gain * seen[..., np.newaxis, :]
@@ -146,4 +153,5 @@ def posterior_mean(
     }
     blur, *shape = [np.array(checks.single(*item)) for item in given.items()]
     prior = mixture_of(Shape._make([*shape, np.array(0.0)]), p)
-    return unwrap(moments(prior, seen.ravel(), blur)[0].reshape(seen.shape))
+    odds, _ = classify(prior, seen.ravel(), blur)
+    return unwrap(moments(prior, odds, seen.ravel(), blur)[0].reshape(seen.shape))

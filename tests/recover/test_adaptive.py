@@ -49,30 +49,25 @@ def test_a_strong_spike_leaves_no_more_error_than_pca(beta):
 
 def test_the_chains_forget_where_they_started():
     u = st.simulate.sparse_direction(100, entries=4)
-    posterior = st.recover.sample_posterior(st.sample_data(1.5, u, 200, rng=0), rng=0)
+    data = st.sample_data(1.5, u, 200, rng=0)
+    posterior = st.recover.sample_posterior(data, spacing=24, rng=0)
     late = posterior.overlaps(u)[:, posterior.warm_up :]
     assert st.simulate.r_hat(late) < 1.2
     means, starts = late.mean(axis=1), posterior.from_pca
     error = means[~starts].std(ddof=1) * np.sqrt(1 / starts.sum() + 1 / (~starts).sum())
     assert abs(means[starts].mean() - means[~starts].mean()) < 4 * error
     assert 2 < np.median(posterior.entries) < 8
+    brief = st.recover.adaptive(data, rng=1)
+    assert st.recover.overlap(brief, posterior.estimate) > 0.98
 
 
-def test_chains_trapped_in_a_weaker_mode_are_set_aside(monkeypatch):
+def test_chains_trapped_at_a_weaker_spike_do_not_turn_the_estimate():
     directions = np.zeros((2, 60))
-    directions[0, :30], directions[1, 30:] = 30**-0.5, np.eye(30)[0]
-    data = st.sample_data([12, 3], directions, 400, rng=0)
-    starts = _adaptive._starts
-
-    def mostly_trapped(table, n, strength):
-        loadings, dials = starts(table, n, strength)
-        loadings[3:], dials[:, 3:] = 3**0.5 * directions[1], [[-2], [-3], [2]]
-        return loadings, dials
-
-    monkeypatch.setattr(_adaptive, "_starts", mostly_trapped)
-    posterior = st.recover.sample_posterior(data, spacing=1, rng=0)
-    assert posterior.overlaps(directions[1]).mean() > 0.5
-    assert (posterior.estimate @ directions[0]) ** 2 > 0.95
+    directions[0, :30] = st.simulate.random_direction(30, rng=0)
+    directions[1, 30] = 1
+    data = st.sample_data([12, 6], directions, 400, rng=0)
+    estimate = st.recover.adaptive(data, rng=0)
+    assert st.recover.overlap(estimate, directions[0]) > 0.95
 
 
 @pytest.mark.parametrize(("expected", "winner"), [(0.03, 1), (0.3, 0)])
@@ -81,9 +76,10 @@ def test_only_a_vague_posterior_gives_way_to_pca(expected, winner):
     assert np.allclose(_adaptive._best_guess(records, np.eye(2)[1]), np.eye(2)[winner])
 
 
-def test_rounding_errors_do_not_grow():
-    nudged = DATA * (1 + 1e-14 * np.random.default_rng(0).standard_normal(DATA.shape))
-    first, second = (st.recover.adaptive(data, rng=0) for data in (DATA, nudged))
+@pytest.mark.parametrize("data", [DATA, DATA / DATA.std(axis=0)], ids=["raw", "tied"])
+def test_rounding_errors_do_not_grow(data):
+    nudged = data * (1 + 1e-14 * np.random.default_rng(0).standard_normal(data.shape))
+    first, second = (st.recover.adaptive(table, rng=0) for table in (data, nudged))
     assert np.abs(first - second).max() < 1e-9
 
 

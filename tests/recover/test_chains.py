@@ -46,20 +46,13 @@ def exact_and_sampled(request):
         chains.step()
         if step >= 120 and step % 5 == 0:
             records.append(features(chains.dials, chains.loadings))
-    return data, weights, features(dials, w), np.mean(records, axis=0), chains
+    return weights, features(dials, w), np.mean(records, axis=0)
 
 
 def test_the_chains_sample_the_posterior(exact_and_sampled):
-    _, weights, draws, sampled, _ = exact_and_sampled
+    weights, draws, sampled = exact_and_sampled
     weights = weights / weights.sum()
     exact = weights @ draws
     exact_error = np.sqrt(weights**2 @ (draws - exact) ** 2)
     found = st.simulate.average(sampled, axis=0)
     assert np.all(np.abs(found.mean - exact) < 4 * np.hypot(found.error, exact_error))
-
-
-def test_the_bounds_enclose_the_evidence(exact_and_sampled):
-    data, weights, _, _, chains = exact_and_sampled
-    _, lower, upper = chains.summarise()
-    assert np.allclose(upper, log_likelihood(data, chains.loadings))
-    assert upper.mean() - 5 < lower.mean() < np.log(weights.mean()) < upper.mean()

@@ -27,11 +27,12 @@ def test_bayes_rule_against_quadrature(purity):
     joint = (mass * norm.pdf(seen[:, None, None], w, 0.2)).reshape(len(seen), -1)
     density = joint.sum(axis=1)
 
-    mean, square = moments(prior, seen, noise)
+    odds, log_density = classify(prior, seen, noise)
+    mean, square = moments(prior, odds, seen, noise)
     assert np.allclose(mean, joint @ w.ravel() / density)
     assert np.allclose(square, joint @ w.ravel() ** 2 / density)
     expected = np.log(density * np.sqrt(2 * np.pi)).sum()
-    assert classify(prior, seen, noise)[1] == pytest.approx(expected)
+    assert log_density == pytest.approx(expected)
 
 
 def test_the_rule_is_linear_under_the_prior_of_pca():

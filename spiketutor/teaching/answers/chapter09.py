@@ -3,7 +3,6 @@
 import numpy as np
 from scipy.stats import chi2
 
-from spiketutor._checks.parameters import Array
 from spiketutor.recover._adaptive import adaptive
 from spiketutor.recover._mixture import posterior_mean
 from spiketutor.recover._nonnegative import nonnegative_pca
@@ -13,6 +12,7 @@ from spiketutor.simulate._directions import sparse_direction
 from spiketutor.simulate._sweep import sweep
 from spiketutor.teaching._misconceptions import SHIFTED_SPIKE, UNSQUARED
 from spiketutor.teaching._questions import Function, Number
+from spiketutor.theory._cosine import overlap
 from spiketutor.theory._limits import bbp_threshold
 from spiketutor.theory._signs import second_transition
 
@@ -118,10 +118,8 @@ def one_noisy_column() -> Number:
     data = sample_data(3, u, 200, rng=0)
     data[:, -1] *= 4
 
-    def overlap(table: Array) -> float:
-        return float(adaptive(table, rng=0) @ u) ** 2
-
-    raw, standardised = overlap(data), overlap(data / data.std(axis=0))
+    tables = data, data / data.std(axis=0)
+    raw, standardised = overlap([adaptive(table, rng=0) for table in tables], u)
     return Number(
         [raw, standardised],
         {
