@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 from sklearn import datasets
+from sklearn.feature_extraction.image import extract_patches_2d
 
 import spiketutor as st
 from benchmarks.page import Row, table
@@ -14,7 +15,7 @@ from spiketutor._checks.parameters import Array
 Noise = Callable[[Generator, int, int], Array]
 Sample = tuple[Array, Array]  # data, and the covariance that it is judged against
 
-SEED = 2028
+SEED = 2029
 TABLES, TRIALS = 1000, 100
 SHAPES = ((200, 100), (100, 200))
 PBMC = st.load_pbmc().expression.astype(float)
@@ -59,6 +60,13 @@ def split(rng: Generator, data: Array, most_columns: int = 200) -> Sample:
     data = rng.permutation(data[:, rng.permutation(data.shape[1])[:most_columns]])
     training, held_out = np.split(data, [data.shape[1]])
     return training, np.cov(held_out.T)
+
+
+def patches(name: str) -> Array:
+    """Grey 6 × 6 patches, each less its mean. A few with edges carry the variance."""
+    image = datasets.load_sample_image(f"{name}.jpg").mean(axis=2)
+    found = extract_patches_2d(image, (6, 6), max_patches=3000, random_state=SEED)
+    return found.reshape(-1, 36) - found.mean(axis=(1, 2))[:, None]
 
 
 def rate(hits: Sequence[bool]) -> str:
@@ -117,13 +125,13 @@ def rescaled(covariance: Array, scales: Array) -> Array:
 
 def forecasts(rng: Generator, repeats: int) -> Iterator[Row]:
     cases: list[tuple[str, Callable[[], Sample], bool, int]] = [
-        (
-            f"spikes {strengths}",
-            partial(spiked, rng, 200, 100, strengths),
-            False,
-            repeats,
+        (f"spikes {betas}", partial(spiked, rng, n, p, betas), False, repeats * more)
+        for betas, n, p, more in (
+            ((8, 4, 2), 200, 100, 1),
+            ((8, 8), 200, 100, 1),
+            ((3,), 200, 100, 1),
+            ((2.5,), 50, 50, 10),
         )
-        for strengths in ((8, 4, 2), (8, 8), (3,))
     ]
     for name, data in {
         "pbmc": PBMC,
@@ -131,8 +139,10 @@ def forecasts(rng: Generator, repeats: int) -> Iterator[Row]:
         "breast cancer": datasets.load_breast_cancer().data,
         "wine": datasets.load_wine().data,
         "diabetes": datasets.load_diabetes(scaled=False).data,
+        "china patches": patches("china"),
+        "flower patches": patches("flower"),
     }.items():
-        splits = repeats * int(np.clip(200 // data.shape[1], 1, 5))
+        splits = repeats * (20 if data.shape[1] < 50 else 3)  # a small table is noisy
         for standardize in (False, True):
             label = f"{name}, standardised" if standardize else name
             cases.append((label, partial(split, rng, data), standardize, splits))
@@ -143,12 +153,14 @@ def forecasts(rng: Generator, repeats: int) -> Iterator[Row]:
         errors = np.concatenate([r[1] for r in results])
         ratio = predicted.sum() / observed.sum()
         error = np.std(predicted - ratio * observed) / observed.mean() / np.sqrt(tries)
+        each = st.simulate.average(predicted[observed > 0] / observed[observed > 0])
         yield (
             name,
             " × ".join(map(str, draw()[0].shape)),
             tries,
             f"{explained.sum() / observed.sum():.2f}",
             f"{ratio:.3f} ± {error:.3f}",
+            f"{each.mean:.2f} ± {each.error:.2f}",
             len(errors),
             f"{np.sqrt(np.mean(errors**2)):.2f}" if errors.size else "–",
             np.sum(np.abs(errors) > 0.2),
@@ -164,15 +176,15 @@ def layout(
     yield (
         "variances",
         table(
-            ("Data; n × p", "Trials", "Eigenvalues", "Forecast"),
-            [(f"{row[0]}; {row[1]}", *row[2:5]) for row in forecast],
+            ("Data; n × p", "Trials", "Eigenvalues", "Forecast", "Mean ratio"),
+            [(f"{row[0]}; {row[1]}", *row[2:6]) for row in forecast],
         ),
     )
     yield (
         "forecast overlaps",
         table(
             ("Data", "Given", "RMS error", "Off by over 0.2"),
-            [(row[0], *row[5:]) for row in forecast],
+            [(row[0], *row[6:]) for row in forecast],
         ),
     )
 

@@ -90,9 +90,10 @@ def _unseen_variance(spectrum: Spectrum, moments: Array) -> float:
     """The variance of a true component that the sample may have missed altogether.
 
     If a few rare rows carry one component, others as rare may be absent by chance.
-    The most that one row adds to an eigenvalue shows how much they could hold.
+    Standardising magnifies such rows even if none shows. The most that one row adds to
+    an eigenvalue shows how much they could hold.
     """
-    if spectrum.n > RARE_ROWS * moments.diagonal().max():
+    if not spectrum.standardize and spectrum.n > RARE_ROWS * moments.diagonal().max():
         return 0
     return float(np.max(spectrum.scores(k=len(moments)) ** 2)) / (spectrum.n - 1)
 
