@@ -145,7 +145,7 @@ def _round(
 ) -> RankTest:
     """Test the components after the first k, with no more shuffles than it takes.
 
-    The p-values are those of the components that passed. A mere scout gives NaN.
+    The p-values are those of the components that passed. A scout may give NaN.
     """
     rivals, tops = testable(spectrum)[k:], np.empty(0)
     # The first round decides whether pure noise raises an alarm. To keep its level, it
@@ -166,7 +166,8 @@ def _round(
             return RankTest(np.full(clear, FAR_OUT), highest, Bar(highest, k))
         promising = p_values[0] <= 1 / 4 if k else clear or rivals[0] > 2 * highest
         if scout and len(tops) >= SHUFFLES_TO_SCOUT and promising:
-            return RankTest(np.full(np.sum(as_high == as_high[0]), np.nan), highest)
+            ahead = rivals[as_high == as_high[0]]
+            return RankTest(np.where(ahead > 2 * highest, FAR_OUT, np.nan), highest)
     height = np.sort(tops)[-int(LEVEL * (1 + len(tops)))]
     return RankTest(p_values[p_values <= LEVEL], highest, Bar(height, k))
 
