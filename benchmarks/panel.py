@@ -59,9 +59,9 @@ CASES: dict[str, list[Case]] = {
         ("10 equal entries", 20, 50, 100),
     ],
 }
-DRAWS = {"one size": 60, "other sizes": 16}
+DRAWS = {"one size": 100, "other sizes": 32}
 MIXING_DRAWS, LONG_SPACING = 20, 48
-SEED = 2027
+SEED = 2029
 HEADINGS = "u; β; n × p", "PCA", "Best rival", "`adaptive`", "Its lead"
 
 

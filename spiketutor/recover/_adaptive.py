@@ -17,7 +17,7 @@ from spiketutor.theory._limits import bbp_threshold
 
 CHAINS, RECORDS, WARM_UP = 12, 50, 6
 # A guess whose expected overlap is below this leans toward PCA's answer.
-VAGUE = 0.15
+VAGUE = 0.1
 
 
 @dataclass(frozen=True, eq=False)
