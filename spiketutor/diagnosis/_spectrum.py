@@ -180,5 +180,5 @@ class Spectrum:
         self._lengths = np.sqrt((self.n - 1) * self.eigenvalues)
         self._components = np.empty((0, self.p))
         self._scores: Array | None = None
-        if k is None and self.n * size <= MOST_SCORES_TO_KEEP:
+        if k is None and max(self.n, 8 * size) * size <= MOST_SCORES_TO_KEEP:
             self._scores = self.scores()
