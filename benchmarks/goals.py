@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import spiketutor as st
-from benchmarks import alternatives, laws, panel, references
+from benchmarks import alternatives, calibration, laws, panel, references
 from benchmarks.inputs import BETA, spiked_table, three_spikes
 from benchmarks.page import BOOK, Row, duration, factor, scientific, table
 from benchmarks.timing import best_time, fastest
@@ -104,6 +104,15 @@ def diagnose() -> Iterator[Race]:
         ours = best_time(partial(st.diagnose, data))
         theirs = best_time(alternatives.permute_and_validate(data, 3))
         yield Race("`diagnose`", p, ours, theirs, 2 if p == 200 else None)
+    real = {
+        "pbmc": st.load_pbmc().expression,
+        "digits": calibration.DIGITS,
+        "china patches": calibration.patches("china"),
+    }
+    for name, data in real.items():
+        ours, rank = best_time(partial(st.diagnose, data)), st.diagnose(data).rank
+        theirs = best_time(alternatives.permute_and_validate(data, rank))
+        yield Race(f"`diagnose`, {name} (rank {rank})", data.shape[1], ours, theirs)
 
 
 def spectral_laws(peers: str) -> tuple[list[Race], str, str]:

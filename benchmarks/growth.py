@@ -7,13 +7,17 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 import spiketutor as st
 from benchmarks.inputs import BETA, spiked_table, three_spikes
-from benchmarks.page import Row, duration, memory, table
+from benchmarks.page import Row, duration, factor, memory, table
 from benchmarks.timing import Call, best_time
 
 SIZES = 200, 2000
 MOST_BYTES_FOR_TOP_PAIR = 100e6
+TABLE_SHAPES = (500, 20_000), (100_000, 200), (1000, 1000)
+TABLE_TYPES = "float64", "float32", "uint8"
 STATUS = Path("/proc/self/status")
 
 
@@ -52,6 +56,16 @@ def rows() -> Iterator[Row]:
         yield "", "memory", *(memory(peak_bytes(call)) for call in calls)
 
 
+def diagnosis_rows() -> Iterator[Row]:
+    """The peak memory of `diagnose`, over the size of its input."""
+    for n, p in TABLE_SHAPES:
+        beta = 4 * st.bbp_threshold(p / n)
+        data = np.clip(128 + 16 * st.sample_data(beta, np.ones(p), n, rng=0), 0, 255)
+        typed = (data.astype(kind) for kind in TABLE_TYPES)
+        ratios = (peak_bytes(partial(st.diagnose, one)) / one.nbytes for one in typed)
+        yield f"{n:,} × {p:,}", *map(factor, ratios)
+
+
 def process_peak(p: int) -> str:
     """The most memory that a new Python holds, to import the package and draw once."""
     if not STATUS.exists():
@@ -68,6 +82,7 @@ def process_peak(p: int) -> str:
 
 def sections() -> Iterator[tuple[str, str]]:
     yield "growth", table(("Work", "Cost", *(f"p = {p}" for p in SIZES)), rows())
+    yield "table memory", table(("n × p", *TABLE_TYPES), diagnosis_rows())
     draw = spectra(10**6, k=1)
     costs = duration(best_time(draw)), memory(peak_bytes(draw)), process_peak(10**6)
     yield "million", table(("Time", "Memory", "Whole process"), [costs])
