@@ -44,8 +44,9 @@ def diagnose(data: Any, *, standardize: bool = False, rng: Seed = None) -> Diagn
     scaled to a common size; the components and variances are still the table's own.
 
     A spike on a single column cannot be told from a noisy column, so it is never called
-    real. Nor is one wild row. If a real component lies below either, it keeps its place
-    among the first `rank`, marked as noise and with a p-value of 1.
+    real. Nor is one wild row, unless the other rows bear out its direction. If a real
+    component lies below either, it keeps its place among the first `rank`, marked as
+    noise and with a p-value of 1.
 
     Parameters
     ----------

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spiketutor._checks.parameters import Array
+from spiketutor.diagnosis._flips import beats_flipped_signs
 from spiketutor.diagnosis._held_out import without_each_row
 from spiketutor.diagnosis._rank import (
     LEVEL,
@@ -16,6 +17,10 @@ from spiketutor.diagnosis._rank import (
 from spiketutor.diagnosis._sizes import levels
 from spiketutor.diagnosis._spectrum import Spectrum
 
+NARROW, ROWS_TO_SEE_SIZES = 6, 200
+# In effective rows: fewer make a wild row, and a larger share survives levelling.
+SMALLEST_CLUSTER, LARGEST_CLUSTER = 2.5, 1 / 8
+
 
 def find_rank(spectrum: Spectrum, rng: np.random.Generator) -> RankTest:
     """Count the components that beat shuffled data.
@@ -25,20 +30,30 @@ def find_rank(spectrum: Spectrum, rng: np.random.Generator) -> RankTest:
     handed to the components whose scores best follow those found there.
     """
     if (found := levels(spectrum)) is None:
-        return count_components(spectrum, rng)
-    levelled = spectrum.levelled(*found)
-    counted, ceiling, bar = count_components(levelled, rng)
+        test = count_components(spectrum, rng)
+        narrow = spectrum.p <= NARROW < spectrum.n < ROWS_TO_SEE_SIZES
+    else:
+        test = _with_clusters(spectrum, _count_levelled(spectrum, *found, rng), rng)
+        narrow = min(spectrum.n, spectrum.p) <= 2 * NARROW
+    if narrow and test.p_values.size and not beats_flipped_signs(spectrum, rng):
+        return RankTest(np.empty(0), np.nan)
+    return test
+
+
+def _count_levelled(
+    spectrum: Spectrum, weights: Array, variances: Array, rng: np.random.Generator
+) -> RankTest:
+    """The shuffles are of another table, so they give this one no ceiling."""
+    levelled = spectrum.levelled(weights, variances)
+    counted, _, bar = count_components(levelled, rng)
     rank, real = len(counted), counted <= LEVEL
-    # The ceiling stays as far above the first eigenvalue refused.
-    ceiling /= np.append(levelled.eigenvalues, np.nan)[rank]
     scores = levelled.scores(k=rank)[:, real]
     needed = without_each_row(levelled, rank, bar)[1] if rank else False
     del levelled  # to free its memory
-    places = _followers(spectrum, found[0], scores, rank + MOST_PASSED_OVER)
+    places = _followers(spectrum, weights, scores, rank + MOST_PASSED_OVER)
     p_values = np.ones(places.max(initial=-1) + 1)
     p_values[places] = counted[real][: len(places)]
-    ceiling *= np.append(spectrum.eigenvalues, np.nan)[len(p_values)]
-    return RankTest(p_values, ceiling, Bar(0, 0, needed))
+    return RankTest(p_values, np.nan, Bar(0, 0, needed))
 
 
 def _followers(
@@ -48,7 +63,33 @@ def _followers(
     scores = spectrum.scores(k=len(testable(spectrum)[:reach]))
     if (count := min(real.shape[1], scores.shape[1])) == 0:
         return np.empty(0, dtype=np.intp)
+    wild = _effective_rows(scores) < SMALLEST_CLUSTER
     scores = (scores - weights @ scores / weights.sum()) * np.sqrt(weights)[:, None]
     cosines = (scores / np.linalg.norm(scores, axis=0)).T @ real
     follows = cosines**2 @ (1 / np.sum(real**2, axis=0))
-    return np.flatnonzero(follows >= np.sort(follows)[-count] / 2)[:count]
+    # Any direction follows a strong spike a little, so one row's must be of the best.
+    enough = np.sort(follows)[-count] / np.where(wild, 1, 2)
+    return np.flatnonzero(follows >= enough)[:count]
+
+
+def _with_clusters(
+    spectrum: Spectrum, test: RankTest, rng: np.random.Generator
+) -> RankTest:
+    """Levelling hides a few large rows that are alike, which the plain test can see."""
+    refused = int(np.argmax(np.append(test.p_values, 1) > LEVEL))
+    scores = spectrum.scores(k=refused + 1)[:, -1]
+    if _effective_rows(scores) > max(LARGEST_CLUSTER * spectrum.n, 10):
+        return test
+    # This is a second chance for noise, so it must be more than two rows could give.
+    left = spectrum.left_over(refused, unit=float(np.linalg.norm(scores)))
+    if SMALLEST_CLUSTER * np.einsum("ji,ji->i", left, left).max() > 1:
+        return test
+    del left
+    plain = count_components(spectrum, rng)
+    return max(test, plain, key=lambda one: np.sum(one.p_values <= LEVEL))
+
+
+def _effective_rows(scores: Array) -> Array:
+    """How many equal rows would share a component's variance as evenly as these do."""
+    squares = scores * scores
+    return np.sum(squares, axis=0) ** 2 / np.sum(squares * squares, axis=0)

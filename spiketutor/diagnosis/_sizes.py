@@ -6,8 +6,8 @@ from spiketutor._checks.parameters import Array
 from spiketutor.diagnosis._lanczos import Singles
 from spiketutor.diagnosis._spectrum import Spectrum, blocks
 
-MOST_ROWS_PER_COLUMN = 5  # a taller table has evidence to spare
 MOST_EFFECTIVE_ROWS, ROWS_LEFT_SMALL = 0.7, 0.15  # as shares of all the rows
+ROWS_TO_SEE_TAILS, LONG_TAILED = 20, 1.5
 DOMINANT = 4  # times all the smaller eigenvalues together
 
 
@@ -18,8 +18,6 @@ def levels(spectrum: Spectrum) -> tuple[Array, Array] | None:
     would make the noise uneven.
     """
     n, values = spectrum.n, spectrum.eigenvalues
-    if n > MOST_ROWS_PER_COLUMN * spectrum.p:
-        return None
     below = np.cumsum(values[::-1])[::-1][1 : len(values) // 4 + 1]
     k = int(np.flatnonzero(values[: len(below)] > DOMINANT * below).max(initial=-1)) + 1
     columns = spectrum.left_over(k, unit=np.sqrt(values[k]))
@@ -31,6 +29,11 @@ def levels(spectrum: Spectrum) -> tuple[Array, Array] | None:
     sizes = np.einsum("ji,ji->i", columns, columns, dtype=float) / outside
     if sizes.sum() ** 2 > MOST_EFFECTIVE_ROWS * n * np.sum(sizes**2):
         return None
+    if sizes.max() < np.sqrt(n / spectrum.p) * sizes.mean():
+        return None  # no row alone would make an outlier
+    gaussian = 2 * np.sum(values[k:] ** 2) / values[k:].sum() ** 2
+    if n >= ROWS_TO_SEE_TAILS and np.var(sizes / sizes.mean()) < LONG_TAILED * gaussian:
+        return None  # strong components vary the sizes this much by themselves
     if row_pull.max() < 1 / 2 + 1 / n and not measure_rows(columns, variances)[1]:
         return None  # long tails in independent columns, for which shuffling is exact
     for _ in range(3):

@@ -125,11 +125,12 @@ def _about_one_line(table: Table, spectrum: Spectrum, is_real: Flags) -> Iterato
         yield f"Component {j + 1} is mostly {column}, {effect}.{advice}"
         advice = ""  # one warning is enough, but every noisy column is named
     for j, squares in enumerate(map(np.square, spectrum.scores(k=rank + 1).T)):
-        if spectrum.n >= 20 and squares.max() > squares.sum() / 2:
+        # Among very few rows, one has half of a component by chance.
+        if squares.max() > max(1 / 2, 1 - spectrum.n / 40) * squares.sum():
             row = table.rows[squares.argmax()]
             yield (
                 f"Component {j + 1} is mostly row {row}, which may be a wild row. "
-                "If so, drop it, or the forecasts will allow for more like it."
+                "If so, drop it and run again, as it can swamp every forecast."
             )
             break
 

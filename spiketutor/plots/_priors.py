@@ -92,7 +92,11 @@ def chains(posterior: Posterior, direction: ArrayLike, *, axes: Any = None) -> A
     records = [posterior.overlaps(direction), posterior.entries]
     axes = panels(axes, 2)
     groups = [
-        (~posterior.from_pca, {"color": ADAPTIVE, "lw": 0.7}, "started at a few columns"),
+        (
+            ~posterior.from_pca,
+            {"color": ADAPTIVE, "lw": 0.7},
+            "started at a few columns",
+        ),
         (posterior.from_pca, {"color": PCA, "lw": 1.5}, "started at PCA's answer"),
     ]
     for ax, values in zip(axes, records, strict=True):

@@ -258,10 +258,14 @@ def test_rows_dwarfed_by_a_fill_value_are_not_copies():
     assert st.diagnose(data).n == 60
 
 
-def test_blank_rows_are_not_copies():
+@pytest.mark.parametrize("means", [0, np.arange(30)], ids=["zero", "shifted"])
+def test_blank_rows_are_not_copies(means):
     data = spiked([20], 60, 30, 18)[0]
     data[:8], data[9] = 0, data[10]
-    assert st.diagnose(data).n == 59
+    assert st.diagnose(data + means).n == 59
+    counts = np.random.default_rng(0).poisson(2, (60, 30))
+    counts[:3] = 0
+    assert st.diagnose(counts + means).n == 60
 
 
 def test_rows_that_repeat_by_chance_are_kept_and_pointed_out():

@@ -83,14 +83,45 @@ def test_large_rows_do_not_hide_spikes(betas):
     assert np.sum(found != len(betas)) <= binom.ppf(0.999, 30, 0.06)
 
 
-@pytest.mark.parametrize("wild", [8, 1000])
-def test_a_wild_row_above_a_spike_is_not_called_real(wild):
+@pytest.mark.parametrize(
+    ("n", "p", "size"), [(100, 100, 3), (200, 50, 4), (1000, 50, 5)]
+)
+def test_a_few_large_rows_that_are_alike_are_real(n, p, size):
+    rng = np.random.default_rng(10)
+    for _ in range(3):
+        data = rng.standard_normal((n, p))
+        data[:size] += 10 * rng.choice([-1, 1], p)
+        assert st.diagnose(data).is_real[0]
+
+
+@pytest.mark.parametrize("shape", [(50, 2), (20, 4), (8, 200)])
+@pytest.mark.parametrize("sizes", ["long tails", "one wild"])
+def test_narrow_tables_with_large_rows_keep_the_level(shape, sizes):
+    rng, n, alarms = np.random.default_rng(11), shape[0], 0
+    for _ in range(100):
+        wild = np.r_[1e6, np.ones(n - 1)]
+        scales = rng.lognormal(size=n) if sizes == "long tails" else wild
+        data = rng.standard_normal(shape) * scales[:, None]
+        alarms += st.diagnose(data, standardize=True).rank > 0
+    assert alarms <= binom.ppf(0.999, 100, 0.05)
+
+
+@pytest.mark.parametrize(("wild", "n"), [(8, 200), (1000, 200), (30, 1000)])
+def test_a_wild_row_above_a_spike_is_not_called_real(wild, n):
     rng = np.random.default_rng(8)
-    data = spikes(rng, [10], 200, 100)
+    data = spikes(rng, [10], n, 100)
     data[7] = wild * rng.standard_normal(100)
     found = st.diagnose(data)
     assert found.is_real.tolist() == [False, True]
     assert "Component 1 is mostly row 7" in repr(found)
+
+
+def test_a_strong_gaussian_spike_is_tested_in_the_table_itself():
+    rng = np.random.default_rng(12)
+    ceilings = [
+        st.diagnose(spikes(rng, [300], 200, 100)).noise_ceiling for _ in range(9)
+    ]
+    assert_allclose(np.median(ceilings), st.theory.bulk_edges(0.5)[1], rtol=0.1)
 
 
 def test_many_components_take_few_rounds(monkeypatch):
