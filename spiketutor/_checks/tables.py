@@ -15,6 +15,7 @@ COUNTER_NAMES = ("unnamed: 0", "index", "level_0", "id", "row", "#", "")
 ROWS_OF_A_COUNTER, ROWS_OF_A_SHUFFLED_COUNTER = 10, 20
 # A shorter run that starts past 1 is more likely ages, heights or temperatures.
 ROWS_OF_A_LATE_COUNTER = 30
+NAMES_TO_SEE_ORDER = 7  # fewer numbers are often in order by chance
 
 
 class Table(NamedTuple):
@@ -272,6 +273,9 @@ def _could_be_a_row(texts: list[str], values: NDArray[Any]) -> bool:
     # Years, wavelengths and item numbers are in order, or consecutive. Such numbers are
     # a row only if they fit their own columns, and not each other's.
     in_order = np.all(np.diff(names) > 0) or np.all(np.diff(names) < 0)
-    if in_order or np.all(np.diff(np.sort(names)) == 1):
+    consecutive = np.all(np.diff(np.sort(names)) == 1)
+    if len(names) < NAMES_TO_SEE_ORDER and not (consecutive and names.min() in (0, 1)):
+        return True
+    if in_order or consecutive:
         return bool(fits(names).mean() - fits(np.roll(names, 1)).mean() > 0.5)
     return True

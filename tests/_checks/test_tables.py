@@ -166,6 +166,8 @@ def test_a_file_saved_another_way_gives_the_same_table(text):
         (FRAME.to_csv(index=False, header=False, sep=";", decimal=","), "separator"),
         ("n,a\n1,7\n2,3\n3,8\n4,1\n5,5", "'n' of data is a row counter"),
         (BODY, "header=None"),
+        ("1.2,1.5,2.1\n2.4,0.3,1.1\n0.7,2.2,0.4\n1.9,1.1,2.6", "header=None"),
+        ("19,20\n22,17\n16,23\n21,21", "header=None"),
         ((FRAME * [1, 10, 100]).to_csv(index=False, header=False), "header=None"),
         (pd.DataFrame(RATINGS).to_csv(index=False, header=False), "header=None"),
         (CSV + ",".join(f"{x:.2f}" for x in VALUES.sum(axis=0)), "sum of the rows"),
