@@ -16,6 +16,8 @@ from spiketutor.recover._eigen import top_eigenpairs
 
 BLOCK = 2**16  # entries: a block of this size stays in the processor's cache
 MOST_SCORES_TO_KEEP = 2**19
+# SciPy saves memory on a larger matrix, but its threads then compete with NumPy's.
+SMALL_GRAM = 300
 ALL = slice(None)
 
 
@@ -165,8 +167,13 @@ class Spectrum:
         gram = np.zeros((size, size), order="F")
         for tile in self.tiles():
             lines = self.block(*tile) if self.is_wide else self.block(*tile).T
-            gram = dsyrk(1, lines, beta=1, c=gram, lower=True, overwrite_c=True)
-        if k is None:  # "evr" needs half the workspace of "evd"
+            if size <= SMALL_GRAM:
+                gram += lines @ lines.T
+            else:
+                gram = dsyrk(1, lines, beta=1, c=gram, lower=True, overwrite_c=True)
+        if k is None and size <= SMALL_GRAM:
+            values, vectors = np.linalg.eigh(gram)
+        elif k is None:  # "evr" needs half the workspace of "evd"
             values, vectors = eigh(
                 gram, overwrite_a=True, driver="evr", check_finite=False
             )

@@ -10,7 +10,7 @@ from spiketutor._checks.parameters import Array, Seed
 from spiketutor.recover._chains import Chains
 from spiketutor.recover._copies import centred_originals
 from spiketutor.recover._mixture import shape_of
-from spiketutor.recover._pca import decompose
+from spiketutor.recover._pca import decompose, top_direction
 from spiketutor.recover._starts import choose_starts
 from spiketutor.theory._estimation import fit_nonzero
 from spiketutor.theory._limits import bbp_threshold
@@ -170,8 +170,7 @@ def _best_guess(records: Array, first: Array) -> Array:
     Adding the first principal component as a record guards against that, at a small
     cost for faint sparse signals.
     """
-    (expected,), (guess,) = decompose(records, k=1)
-    if expected >= VAGUE:
+    total, guess = top_direction(records)
+    if (weight := (len(records) * VAGUE - total) / 2) <= 0:
         return guess
-    weight = len(records) * (VAGUE - expected) / 2
-    return decompose(np.vstack([records, np.sqrt(weight) * first]), k=1).components[0]
+    return top_direction(np.vstack([records, np.sqrt(weight) * first]))[1]

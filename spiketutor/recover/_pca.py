@@ -78,6 +78,16 @@ def eigenvalues_first(table: Array) -> tuple[Array, Callable[[int], Array]]:
     return fit.eigenvalues, lambda k: fit.components[:k]
 
 
+def top_direction(table: Array) -> tuple[float, Array]:
+    """The top eigenpair of XᵀX, for a table with a short side and by NumPy alone.
+
+    SciPy's LAPACK has threads of its own, which stay busy and slow NumPy's.
+    """
+    tall = _tall(table)
+    values, vectors = np.linalg.eigh(tall.T @ tall)
+    return float(values[-1]), fix_signs(_rows(vectors[:, -1:], table))[0]
+
+
 def _tall(table: Array) -> Array:
     return table if table.shape[1] <= len(table) else table.T
 
