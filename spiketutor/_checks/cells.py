@@ -59,7 +59,8 @@ def column_as_numbers(column: Any, name: str, rows: Any) -> NDArray[Any]:
         return np.asarray(column)
     if hasattr(column, "isna"):
         if column.dtype.kind in NUMERIC:  # nullable
-            return column.to_numpy(dtype=float, na_value=np.nan)
+            stored = getattr(column.dtype, "numpy_dtype", float)
+            return column.to_numpy(np.promote_types(stored, "float32"), na_value=np.nan)
         if column.dtype.name == "category" and column.notna().any():
             raise ValueError(
                 f"{name} of data holds categories: drop it, make it the index, or "

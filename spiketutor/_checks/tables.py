@@ -134,10 +134,11 @@ def _from_array(data: Any) -> Table:
 
 
 def _from_columns(cells: Any, rows: Sequence[Any], columns: Sequence[Any]) -> Table:
-    values = np.empty((len(rows), len(columns)), order="F")
-    for place, column in enumerate(cells):
-        values[:, place] = column_as_numbers(column, _name(columns[place]), rows)
-    return Table(values, rows, columns)
+    numbers = [
+        column_as_numbers(column, _name(label), rows)
+        for column, label in zip(cells, columns, strict=True)
+    ]
+    return Table(np.array(numbers).reshape(len(columns), len(rows)).T, rows, columns)
 
 
 def _without_gaps(table: Table) -> Table:

@@ -88,8 +88,9 @@ def diagnose(data: Any, *, standardize: bool = False, rng: Seed = None) -> Diagn
     originals = original_rows(spectrum)
     if copies := spectrum.n - len(originals):
         names = np.asarray(table.rows)[originals].tolist()
+        del spectrum  # to free its memory
         table = table._replace(values=table.values[originals], rows=names)
-        spectrum = Spectrum(table.values, standardize=spectrum.standardize)
+        spectrum = Spectrum(table.values, standardize=bool(standardize))
 
     p_values, ceiling, bar = find_rank(spectrum, generator)
     rank, real = len(p_values), p_values <= LEVEL

@@ -21,9 +21,10 @@ def original_rows(spectrum: Spectrum) -> NDArray[np.intp]:
     So are blank rows, such as empty documents or black patches of an image. They are
     known, whatever the columns' means, by being the least in each, or very common.
     """
-    places, values = np.arange(spectrum.n), spectrum.values
+    places = np.arange(spectrum.n)
     if not count_repeats(spectrum):
         return places
+    values = spectrum.values[:, spectrum.varying]
     first = originals(values)
     counts = np.bincount(first)
     common = counts[first] >= COMMON * np.median(counts[counts > 0])

@@ -42,9 +42,8 @@ class Spectrum:
         with np.errstate(over="ignore"):
             spread = np.subtract(values.max(axis=0), values.min(axis=0), dtype=float)
         usable_spread(spread.max())
-        self.varying = np.flatnonzero(spread)
-        self.values = values if spread.all() else values[:, self.varying]
-        self.n, self.p = n, p = self.values.shape
+        self.values, self.varying = values, np.flatnonzero(spread)
+        self.n, self.p = n, p = len(values), len(self.varying)
         self.standardize, self.is_wide = standardize, p >= n
         fits_in_memory(f"n × p = {n:,} × {p:,}", n * p / 2 + 3 * min(n, p) ** 2)
 
@@ -60,7 +59,7 @@ class Spectrum:
 
     def block(self, rows: slice = ALL, columns: slice = ALL) -> Array:
         """A part of the centred and scaled table."""
-        part = self._scaled(self.values[rows, columns], columns)
+        part = self._scaled(self.values[rows], columns)
         if self._row_scales is not None:
             part *= self._row_scales[rows, None]
         return part
@@ -142,11 +141,12 @@ class Spectrum:
 
     def project(self, rows: NDArray[Any]) -> Array:
         """The scores of new observations."""
-        return self._scaled(rows[:, self.varying], ALL) @ self.components().T
+        return self._scaled(rows, ALL) @ self.components().T
 
-    def _scaled(self, part: NDArray[Any], columns: slice) -> Array:
+    def _scaled(self, rows: NDArray[Any], columns: slice) -> Array:
+        places = columns if self.p == rows.shape[1] else self.varying[columns]
         # Taking off the first row before the mean spares the digits of a large mean.
-        scaled = np.subtract(part, self.values[0, columns], dtype=float)
+        scaled = np.subtract(rows[:, places], self.values[0, places], dtype=float)
         scaled -= self._mean[columns]
         scaled /= self._scale[columns]
         return scaled

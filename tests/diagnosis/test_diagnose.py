@@ -325,17 +325,22 @@ def test_data_without_noise():
     assert found.plot().has_data()
 
 
-@pytest.mark.parametrize("dtype", [np.float32, np.uint8])
-@pytest.mark.parametrize("shape", [(100, 20_000), (40_000, 50)])
-def test_memory_stays_near_the_datas_size(shape, dtype):
-    data = np.random.default_rng(9).integers(0, 100, shape).astype(dtype)
-    data[::2] += 20
+def peak_memory(data):
     tracemalloc.start()
     rank = st.diagnose(data).rank
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert rank >= 1
-    assert peak < 4 * data.size + 6e6  # one single-precision copy, and a few blocks
+    return peak
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.uint8])
+@pytest.mark.parametrize("shape", [(100, 20_000), (40_000, 50)])
+def test_memory_stays_near_the_datas_size(shape, dtype):
+    data = np.random.default_rng(9).integers(0, 100, shape).astype(dtype)
+    data[::2] += 20
+    # One single-precision copy, and a few blocks.
+    assert peak_memory(data) < 4 * data.size + 6e6
 
 
 @pytest.mark.parametrize("spread", [0, 1])
@@ -343,11 +348,17 @@ def test_a_square_table_needs_two_square_matrices(spread):
     rng = np.random.default_rng(19)
     data = spiked([50], 800, 800, rng)[0] * rng.lognormal(0, spread, (800, 1))
     data = data.astype(np.float32)
-    tracemalloc.start()
-    assert st.diagnose(data).rank >= 1
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < 5 * data.nbytes
+    assert peak_memory(data) < 5 * data.nbytes
+
+
+def test_an_untidy_table_costs_at_most_one_more_copy():
+    data = spiked([50], 600, 600, 20)[0].astype(np.float32)
+    tidy = peak_memory(data)
+    assert peak_memory(pd.DataFrame(data, dtype="Float32")) < tidy + 1.5 * data.nbytes
+    data[:, 3] = 7
+    assert peak_memory(data) < tidy + 0.1 * data.nbytes
+    data[5] = data[9]
+    assert peak_memory(data) < tidy + 1.1 * data.nbytes
 
 
 def test_the_plot_draws_the_numbers_on_the_callers_axes():
