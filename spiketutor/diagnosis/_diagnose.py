@@ -11,6 +11,7 @@ from spiketutor.diagnosis._held_out import held_out_variance
 from spiketutor.diagnosis._levelled import find_rank
 from spiketutor.diagnosis._overlap import estimate_overlaps, noise_variance
 from spiketutor.diagnosis._rank import LEVEL
+from spiketutor.diagnosis._recount import recount
 from spiketutor.diagnosis._repeats import original_rows
 from spiketutor.diagnosis._report import Diagnosis
 from spiketutor.diagnosis._spectrum import Spectrum
@@ -94,7 +95,8 @@ def diagnose(data: Any, *, standardize: bool = False, rng: Seed = None) -> Diagn
 
     p_values, ceiling, bar = find_rank(spectrum, generator)
     rank, real = len(p_values), p_values <= LEVEL
-    held_out = held_out_variance(spectrum, real, bar, generator)
+    recounts = recount(spectrum, rank, generator)
+    held_out = held_out_variance(spectrum, real, bar, recounts, generator)
     overlaps = estimate_overlaps(spectrum, held_out)
     components = np.zeros((rank, table.values.shape[1]))
     components[:, spectrum.varying] = fix_signs(spectrum.components(rank))

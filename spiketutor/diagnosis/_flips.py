@@ -21,7 +21,7 @@ def beats_flipped_signs(spectrum: Spectrum, rng: np.random.Generator) -> bool:
         sizes = np.linalg.norm(table, axis=1, keepdims=True)
         if most := np.sort(sizes, axis=0)[-1 - min(WILD_ROWS, spectrum.n // 4), 0]:
             table *= most / np.maximum(sizes, most)
-        table /= np.linalg.norm(table, axis=0)
+        table /= np.linalg.norm(table, axis=0) + 1e-150  # its squares may vanish
     observed, as_high = _top_share(table) * (1 - 1e-9), np.intp(0)
     for part in blocks(FLIPS, table.size):
         flipped = rng.integers(

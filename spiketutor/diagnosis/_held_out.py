@@ -16,7 +16,11 @@ MOST_ROWS_TO_REFIT, FOLDS = 500, 10
 
 
 def held_out_variance(
-    spectrum: Spectrum, passed: NDArray[np.bool_], bar: Bar, rng: np.random.Generator
+    spectrum: Spectrum,
+    passed: NDArray[np.bool_],
+    bar: Bar,
+    recounts: NDArray[np.intp] | None,
+    rng: np.random.Generator,
 ) -> Array:
     """Estimate vᵀΣv for each of the first components, given which passed the test.
 
@@ -26,15 +30,19 @@ def held_out_variance(
     really captures less than those below it.
 
     The last component is here because it cleared the `bar`, perhaps by luck. A row that
-    it needed for that is not independent of it, so only the other rows score it.
+    it needed for that is not independent of it, so only the other rows score it. The
+    `recounts`, if any, are the rank without each row, and tell that for each component.
     """
     if (rank := len(passed)) == 0:
         return np.empty(0)
     refit = spectrum.standardize and spectrum.n <= MOST_ROWS_TO_REFIT
-    variances = (
+    squares, needed = (
         cross_validate(spectrum, rank, rng, bar)
         if refit
-        else leave_one_out(spectrum, rank, bar)
+        else without_each_row(spectrum, rank, bar)
+    )
+    variances = (
+        _means(squares, needed) if recounts is None else _less_luck(squares, recounts)
     )
     logs = np.log(spectrum.eigenvalues[:rank][passed]) * np.sqrt(spectrum.n) / CLOSE
     closeness = np.exp(-(np.subtract.outer(logs, logs) ** 2) / 2)
@@ -46,20 +54,18 @@ def held_out_variance(
 
 def cross_validate(
     spectrum: Spectrum, k: int, rng: np.random.Generator, bar: Bar = NO_BAR
-) -> Array:
-    """Standardise and fit on all the folds but one, and score on that one, in turn."""
+) -> tuple[Array, NDArray[np.bool_]]:
+    """As `without_each_row`, but by standardising and fitting without each fold."""
     count = spectrum.n if spectrum.n <= 3 * FOLDS else FOLDS
     folds = rng.permutation(spectrum.n) % count
     squares, needed = np.zeros((k, spectrum.n)), np.zeros(spectrum.n, dtype=bool)
     for fold in np.unique(folds):
         left_out = folds == fold
-        fitted = spectrum.values[~left_out]
-        if np.any(fitted != fitted[0]):
-            fit = Spectrum(fitted, standardize=True, k=k)
+        if (fit := spectrum.without(left_out, k=k)) is not None:
             scores = fit.project(spectrum.values[left_out]).T
             squares[: len(scores), left_out] = scores**2 / _excess(fit.n, spectrum.n)
             needed[left_out] = fit.eigenvalues[-1] < bar.height
-    return _means(squares, needed | bar.needed)
+    return squares, needed | bar.needed
 
 
 def _means(squares: Array, needed: NDArray[np.bool_]) -> Array:
@@ -68,6 +74,17 @@ def _means(squares: Array, needed: NDArray[np.bool_]) -> Array:
     if not needed.all():
         means[-1] = squares[-1, ~needed].mean()
     return means
+
+
+def _less_luck(squares: Array, recounts: NDArray[np.intp]) -> Array:
+    """Move each mean square toward that of the rows that its component did not need.
+
+    Going the whole way overshoots where those are few, since the component would then
+    seldom be reported. The square root is measured, on samples from public tables.
+    """
+    spared, means = recounts > np.arange(len(squares))[:, None], squares.mean(axis=1)
+    shift = np.mean(spared * (squares - means[:, None]), axis=1)
+    return means + shift / np.sqrt(np.maximum(spared.mean(axis=1), 1e-9))
 
 
 def _excess(fitted: int, n: int) -> float:
@@ -79,9 +96,9 @@ def _excess(fitted: int, n: int) -> float:
     return from_mean * (fitted - 1) / (fitted - 3) * (n - 3) / (n - 1)
 
 
-def leave_one_out(spectrum: Spectrum, k: int, bar: Bar = NO_BAR) -> Array:
+def leave_one_out(spectrum: Spectrum, k: int) -> Array:
     """The mean square of each row along the first k components of the other rows."""
-    return _means(*without_each_row(spectrum, k, bar))
+    return without_each_row(spectrum, k, NO_BAR)[0].mean(axis=1)
 
 
 def without_each_row(

@@ -17,7 +17,7 @@ from spiketutor.diagnosis._rank import (
 from spiketutor.diagnosis._sizes import levels
 from spiketutor.diagnosis._spectrum import Spectrum
 
-NARROW, ROWS_TO_SEE_SIZES = 6, 200
+NARROW, SHORT, ROWS_TO_SEE_SIZES = 6, 24, 200
 # In effective rows: fewer make a wild row, and a larger share survives levelling.
 SMALLEST_CLUSTER, LARGEST_CLUSTER = 2.5, 1 / 8
 
@@ -34,7 +34,7 @@ def find_rank(spectrum: Spectrum, rng: np.random.Generator) -> RankTest:
         narrow = spectrum.p <= NARROW < spectrum.n < ROWS_TO_SEE_SIZES
     else:
         test = _with_clusters(spectrum, _count_levelled(spectrum, *found, rng), rng)
-        narrow = min(spectrum.n, spectrum.p) <= 2 * NARROW
+        narrow = spectrum.p <= 2 * NARROW or spectrum.n <= SHORT
     if narrow and test.p_values.size and not beats_flipped_signs(spectrum, rng):
         return RankTest(np.empty(0), np.nan)
     return test

@@ -19,12 +19,14 @@ LARGEST_MISFIT = 0.25
 LEAST_MARGIN = 0.7  # a spike at 1.8 times the threshold
 LARGEST_DOUBT = 0.05  # measured: an overlap with this doubt has an error near 0.07
 FEW_COLUMNS, COLUMNS_GAP = 0.3, 25
+ROWS_TO_SEE_LARGEST = 220  # measured, on samples from public tables
 
 UNSURE = "the table is too small to measure so weak a direction"
 LONG_TAILS = "it rests on a few columns, whose variances are too unsure to put in order"
 NEAR_NOISE = "there is no clear gap to the eigenvalues below"
 FEW_ROWS = "too few observations carry the variance"
 UNSEEN = "one row carries more variance, so unseen rows may hold a stronger rival"
+MISSED = "with so few rows, a rare kind of row that they missed could change it"
 MISFIT = "the model mispredicts the held-out variance"
 
 
@@ -61,6 +63,8 @@ def estimate_overlaps(spectrum: Spectrum, held_out: Array) -> Overlaps:
             verdict = (np.nan, UNSEEN)
         elif not white and _columns_may_swap(spectrum, members):
             verdict = (np.nan, LONG_TAILS)
+        elif not white and _missed_row_may_close(spectrum, members[-1]):
+            verdict = (np.nan, MISSED)
         else:
             verdict = _group_overlap(spectrum, members, moments, held_out)
         verdicts += [verdict] * len(members)
@@ -96,6 +100,17 @@ def _unseen_variance(spectrum: Spectrum, moments: Array) -> float:
     if not spectrum.standardize and spectrum.n > RARE_ROWS * moments.diagonal().max():
         return 0
     return float(np.max(spectrum.scores(k=len(moments)) ** 2)) / (spectrum.n - 1)
+
+
+def _missed_row_may_close(spectrum: Spectrum, j: int) -> bool:
+    """Could one more row close the gap below component j?
+
+    The smaller a sample is, the more its largest row falls short of the population's.
+    """
+    n, values = spectrum.n, np.append(spectrum.eigenvalues, 0)
+    rivals = spectrum.scores(k=j + 3)[:, j + 1 :]
+    largest = np.vecdot(rivals, rivals).max() * (ROWS_TO_SEE_LARGEST / n) ** 2
+    return bool(largest / (n - 1) > values[j] - values[j + 1])
 
 
 def _columns_may_swap(spectrum: Spectrum, members: Places) -> bool:

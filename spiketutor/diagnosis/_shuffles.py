@@ -77,7 +77,9 @@ def _shuffles(
         tables = stack.reshape(-1, p, n)
         if row_sizes is not None:
             tables *= row_sizes
-            tables *= np.sqrt(squares / (np.vecdot(tables, tables) + 1e-30))[..., None]
+            # About its new mean, or a dominant column would beat its own shuffles.
+            spreads = np.vecdot(tables, tables) - tables.sum(axis=-1) ** 2 / n
+            tables *= np.sqrt(squares / np.maximum(spreads, 1e-30))[..., None]
         yield tables
         if row_sizes is not None:
             tables /= row_sizes

@@ -64,6 +64,14 @@ class Spectrum:
             part *= self._row_scales[rows, None]
         return part
 
+    def without(
+        self, left_out: NDArray[np.bool_], *, k: int | None = None
+    ) -> "Spectrum | None":
+        """A new fit to the other rows, or None if they are all the same."""
+        rows = self.values[~left_out]
+        varies = np.any(rows != rows[0])
+        return Spectrum(rows, standardize=self.standardize, k=k) if varies else None
+
     def levelled(self, weights: Array, variances: Array) -> "Spectrum":
         """With a weight for each row's square, and a divisor for each column's."""
         if self._scores is None:  # a large table has room for only one set
@@ -83,9 +91,6 @@ class Spectrum:
 
     def left_over(self, k: int, *, unit: float = 1) -> NDArray[np.float32]:
         """The table without its first k components, with one column to a row."""
-        if self._scores is not None and not self.is_wide:
-            rest = (self._scores[:, k:] / unit).astype(np.float32)
-            return self._vectors[:, k:].astype(np.float32) @ rest.T
         components, columns = self.components(k), np.empty((self.p, self.n), np.float32)
         for rows, part in self.tiles():
             block = self.block(rows, part)

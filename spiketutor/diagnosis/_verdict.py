@@ -32,7 +32,7 @@ def verdict(
         _seen(table, spectrum, unit, copies),
         _found(spectrum, is_real, held_out),
         *_about_forecast(spectrum, len(held_out)),
-        *_about_overlaps(overlaps),
+        *_about_overlaps(overlaps, spectrum.n),
         *_about_one_line(table, spectrum, is_real),
         *_about_repeats(spectrum),
         f"The noise variance is {significant(noise)} on average. "
@@ -91,7 +91,7 @@ def _about_forecast(spectrum: Spectrum, rank: int) -> Iterator[str]:
         yield "That forecast rests on a few rows, so it is rough."
 
 
-def _about_overlaps(overlaps: Overlaps) -> Iterator[str]:
+def _about_overlaps(overlaps: Overlaps, n: int) -> Iterator[str]:
     groups = [np.flatnonzero(overlaps.groups == g) for g in np.unique(overlaps.groups)]
     mixed = [span(g) for g in groups if len(g) > 1 and not overlaps.reasons[g[0]]]
     if mixed:
@@ -104,6 +104,12 @@ def _about_overlaps(overlaps: Overlaps) -> Iterator[str]:
         if reason := overlaps.reasons[members[0]]:
             named = f"component{'s' * (len(members) > 1)} {span(members)}"
             yield f"No overlap can be given for {named}: {reason}."
+    if np.isfinite(overlaps.overlap).any():
+        # A kind of row with a chance of 3/n is absent from one sample in twenty.
+        yield (
+            "Each overlap holds for rows like these. A kind of row rarer than 1 in "
+            f"{max(round(n / 3), 2):,} may be missing here, and could lower it."
+        )
 
 
 def _about_one_line(table: Table, spectrum: Spectrum, is_real: Flags) -> Iterator[str]:

@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 import tracemalloc
@@ -166,7 +167,7 @@ def test_patches_that_miss_a_direction_of_rare_rows_get_no_false_overlap():
     truth, errors = PCA().fit(patches).components_, []
     for _ in range(100):
         errors += overlap_errors(st.diagnose(rng.permutation(patches)[:36]), truth)
-    assert len(errors) > 100
+    assert len(errors) > 10
     assert max(errors) < 0.2
 
 
@@ -213,6 +214,26 @@ def test_long_tailed_columns_that_may_swap_get_no_overlap():
             found.reasons[:1] if found.leading_columns[:1] == ("column 0",) else []
         )
     assert sum("too unsure" in reason for reason in reasons) > 0
+
+
+def test_a_small_sample_that_misses_a_rare_rival_gets_no_overlap():
+    rng, errors, refusals = np.random.default_rng(21), [], 0
+    for _ in range(30):
+        # One row in twenty lies far along the second direction, which is the stronger.
+        data, u = spiked([50, 0], 20, 20, rng)
+        data += 50 * np.outer(rng.random(20) < 1 / 20, u[1])
+        found = st.diagnose(data)
+        errors += overlap_errors(found, u[::-1]) if found.rank == 1 else []
+        refusals += "a rare kind of row" in "".join(found.reasons)
+    assert refusals > 3
+    assert np.sum(np.array(errors) > 0.2) <= 1
+
+
+def test_an_overlap_comes_with_the_rarity_of_what_may_be_missing():
+    assert np.isfinite(FOUND.overlap[0])
+    one_in = int(re.search(r"rarer than 1 in (\d+)", " ".join(FOUND.verdict))[1])
+    chance_of_absence = (1 - 1 / one_in) ** FOUND.n
+    assert chance_of_absence == pytest.approx(0.05, abs=0.005)
 
 
 def test_a_standardised_group_that_reaches_the_bulk_gets_no_overlap():

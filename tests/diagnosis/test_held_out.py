@@ -5,7 +5,7 @@ from scipy.linalg import hadamard
 from sklearn.datasets import load_digits
 
 import spiketutor as st
-from spiketutor.diagnosis._held_out import cross_validate, leave_one_out
+from spiketutor.diagnosis._held_out import _means, cross_validate, leave_one_out
 from spiketutor.diagnosis._rank import Bar
 from spiketutor.diagnosis._spectrum import Spectrum
 
@@ -50,7 +50,7 @@ def test_rows_that_the_last_component_needed_do_not_score_it():
         )
     bar, spectrum = np.median(eigenvalues), Spectrum(data, standardize=True)
     plain, found = (
-        cross_validate(spectrum, 2, np.random.default_rng(1), Bar(height, 1))
+        _means(*cross_validate(spectrum, 2, np.random.default_rng(1), Bar(height, 1)))
         for height in (0, bar)
     )
     assert_allclose(
@@ -69,6 +69,22 @@ def test_most_of_the_luck_of_passing_is_taken_out():
             plain += leave_one_out(spectrum, found.rank).sum() * spectrum.unit**2
             captured += np.sum(1 + 1.5 * (found.components @ u) ** 2)
     assert abs(forecast - captured) < (plain - captured) * 2 / 3
+
+
+def test_luck_is_taken_out_where_one_long_tailed_column_decides_the_test():
+    rng, forecast, plain, captured = np.random.default_rng(4), 0, 0, 0
+    population = rng.standard_normal((5000, 8)) * np.r_[0, 3, np.ones(6)]
+    population[:, 0] = 10 * rng.exponential(size=5000)
+    population[:, 1] += 0.2 * population[:, 0]
+    covariance = np.cov(population.T)
+    for _ in range(400):
+        data = population[rng.choice(5000, 12, replace=False)]
+        if (found := st.diagnose(data)).rank:
+            spectrum = Spectrum(data, standardize=False)
+            forecast += found.held_out_variance.sum()
+            plain += leave_one_out(spectrum, found.rank).sum() * spectrum.unit**2
+            captured += np.trace(found.components @ covariance @ found.components.T)
+    assert abs(forecast - captured) < (plain - captured) / 2
 
 
 def test_close_components_share_without_favouring_the_first_three():
@@ -93,5 +109,5 @@ def test_folds_are_standardised_without_the_row_left_out():
     data = DIGITS[:28]
     found = cross_validate(
         Spectrum(data, standardize=True), 3, np.random.default_rng(1)
-    )
+    )[0].mean(axis=1)
     assert_allclose(found, by_refitting(data, 3, standardize=True), rtol=0.005)

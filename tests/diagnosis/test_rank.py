@@ -46,6 +46,33 @@ def test_noise_seldom_raises_an_alarm(name):
     assert np.sum(ranks(NOISES[name], 150) > 0) <= binom.ppf(0.999, 150, 0.05)
 
 
+@pytest.mark.parametrize("unit", [1e3, 1e7, 1e12, 1e200])
+@pytest.mark.parametrize("name", ["white", "heavy tails", "unequal rows"])
+def test_a_column_in_a_far_smaller_unit_raises_no_alarm(name, unit):
+    found = ranks(lambda rng: NOISES[name](rng) * np.r_[unit, np.ones(P - 1)], 40)
+    assert np.sum(found > 0) <= binom.ppf(0.999, 40, 0.05)
+
+
+def test_columns_lost_in_the_rounding_of_the_largest_are_shuffled_as_they_are():
+    data = white(np.random.default_rng(13)) * np.geomspace(1e12, 1, P)
+    spectrum = Spectrum(data, standardize=False)
+    assert len(spectrum.eigenvalues) < P
+    left = spectrum.left_over(0).T * spectrum.unit
+    assert_allclose(left, data - data.mean(axis=0), rtol=1e-5)
+
+
+def test_a_shared_component_is_found_beside_columns_whose_squares_vanish():
+    data = white(np.random.default_rng(14))[:, :5]
+    data[:, :3] = (data[:, :3] + 3 * data[:, [0]]) * 1e200
+    assert st.diagnose(data).is_real[0]
+
+
+def test_short_tables_with_skewed_columns_in_mixed_units_keep_the_level():
+    units = np.r_[1e4, 3e3, 1e3, np.ones(11)]
+    found = ranks(lambda rng: rng.exponential(size=(14, 14)) * units, 600)
+    assert np.sum(found > 0) <= binom.ppf(0.99, 600, 0.05)
+
+
 @pytest.mark.parametrize(("n", "p"), [(60, 20), (15, 200)])
 @pytest.mark.parametrize("betas", [[1e8], [1e8, 40]])
 def test_a_strong_spike_neither_hides_nor_breeds_others(betas, n, p):
