@@ -49,8 +49,10 @@ bench-interfaces: $(READY)
 	$(BENCH) build
 
 bench-accuracy: $(READY)
+	$(BIN)/python -m pip install --quiet -c constraints.txt -e ".[bench]"
 	$(BENCH) panel
 	$(BENCH) calibration
+	$(BENCH) public
 
 clean:
 	rm -rf _build

@@ -20,6 +20,7 @@ from benchmarks import (
     main_names,
     page,
     panel,
+    public_tables,
     remaining,
 )
 
@@ -38,6 +39,7 @@ def main() -> None:
         "build": build,
         "panel": panel,
         "calibration": calibration,
+        "public": public_tables,
     }
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
     parser.add_argument("part", nargs="?", choices=["speed", *slow], default="speed")

@@ -55,10 +55,12 @@ def spiked(rng: Generator, n: int, p: int, strengths: Sequence[float]) -> Sample
     return data, np.eye(p) + directions.T * betas @ directions
 
 
-def split(rng: Generator, data: Array, most_columns: int = 200) -> Sample:
-    """As many training rows as columns, and the covariance of the other rows."""
+def split(
+    rng: Generator, data: Array, most_columns: int = 200, rows: int | None = None
+) -> Sample:
+    """Training rows, by default as many as columns, and the others' covariance."""
     data = rng.permutation(data[:, rng.permutation(data.shape[1])[:most_columns]])
-    training, held_out = np.split(data, [data.shape[1]])
+    training, held_out = np.split(data, [rows or data.shape[1]])
     return training, np.cov(held_out.T)
 
 
