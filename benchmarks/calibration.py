@@ -20,6 +20,7 @@ TABLES, TRIALS = 1000, 100
 SHAPES = ((200, 100), (100, 200))
 PBMC = st.load_pbmc().expression.astype(float)
 DIGITS = datasets.load_digits().data
+DIABETES = datasets.load_diabetes(scaled=False).data
 
 
 def white(rng: Generator, n: int, p: int) -> Array:
@@ -140,7 +141,7 @@ def forecasts(rng: Generator, repeats: int) -> Iterator[Row]:
         "digits": DIGITS,
         "breast cancer": datasets.load_breast_cancer().data,
         "wine": datasets.load_wine().data,
-        "diabetes": datasets.load_diabetes(scaled=False).data,
+        "diabetes": DIABETES,
         "china patches": patches("china"),
         "flower patches": patches("flower"),
     }.items():

@@ -108,6 +108,7 @@ def diagnose() -> Iterator[Race]:
         "pbmc": st.load_pbmc().expression,
         "digits": calibration.DIGITS,
         "china patches": calibration.patches("china"),
+        "30 rows of diabetes": calibration.DIABETES[:30],
     }
     for name, data in real.items():
         ours, rank = best_time(partial(st.diagnose, data)), st.diagnose(data).rank

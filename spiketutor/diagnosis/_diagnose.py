@@ -38,7 +38,8 @@ def diagnose(data: Any, *, standardize: bool = False, rng: Seed = None) -> Diagn
         \frac{\lambda_j}{\ell} = 1 + \frac1n \sum_{i \ne j}
         \frac{\lambda_i}{\lambda_j - \lambda_i}.
 
-    Here :math:`\ell` estimates the population eigenvalue.
+    Here :math:`\ell` estimates the population eigenvalue. Neither figure can allow for
+    a rare kind of row that the sample has missed, so a small table gets few overlaps.
 
     The noise need be neither white nor Gaussian, but the rows must be independent. If
     a few large rows carry the variance, the test is made with the rows and columns
