@@ -44,6 +44,8 @@ def shuffled_tops(
         row_squares = np.einsum("ji,ji->i", columns, columns, dtype=float)
         floor = max(floor, _noisiest_line(row_squares, spectrum.leverages(k), p))
         columns /= row_sizes
+        # A mean left in would return in every shuffle, times the sizes, as a component.
+        columns -= columns.mean(axis=1, keepdims=True)
         # A little overstated: where columns differ too, the shuffles else fall short.
         row_sizes **= 1.1
         squares = np.einsum("ji,ji->j", columns, columns, dtype=float)

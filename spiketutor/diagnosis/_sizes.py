@@ -36,9 +36,12 @@ def levels(spectrum: Spectrum) -> tuple[Array, Array] | None:
         return None  # strong components vary the sizes this much by themselves
     if row_pull.max() < 1 / 2 + 1 / n and not measure_rows(columns, variances)[1]:
         return None  # long tails in independent columns, for which shuffling is exact
+    # Blank rows count once, or they would draw the middle and all the weight to them.
+    distinct = np.unique(sizes, return_index=True)[1]
     for _ in range(3):
         sizes = np.einsum("ji,ji,j->i", columns, columns, 1 / variances) / outside
-        weights = 1 / np.maximum(sizes, np.quantile(sizes, ROWS_LEFT_SMALL) + 1e-12)
+        small = np.quantile(sizes[distinct], ROWS_LEFT_SMALL)
+        weights = 1 / np.maximum(sizes, small + 1e-12)
         # Large rows drag the mean, so move to the middle of the small ones.
         columns -= columns @ (weights / weights.sum()).astype(np.float32)[:, None]
         variances = np.einsum("ji,ji,i->j", columns, columns, weights) + 1e-30
