@@ -43,6 +43,7 @@ STRAY_TEXT = (
     "pass over a line of titles or units with skiprows="
 )
 NUMBER_AS_TEXT = "a number stored as text: convert the column with pandas.to_numeric"
+SPACES = "an empty cell with spaces in it: read the file with skipinitialspace=True"
 
 
 def is_number(text: Any) -> bool:
@@ -74,6 +75,8 @@ def column_as_numbers(column: Any, name: str, rows: Any) -> NDArray[Any]:
     others = {row: cell for row, cell in filled.items() if not _is_real(cell)}
     if others:
         row, cause = _cause(others, len(filled))
+        if cause == NUMBER_AS_TEXT and (spaces := _only_spaces(cells)):
+            row, others, cause = spaces[0], {spaces[0]: cells[spaces[0]]}, SPACES
         shown = str(others[row]) if isinstance(others[row], str) else others[row]
         raise ValueError(
             f"{name} of data has {shown!r:.40} in row {rows[row]}, which is {cause}"
@@ -88,6 +91,13 @@ def _is_empty(cell: Any) -> bool:
         return not cell.strip()
     # pandas.NA, which a frame's to_numpy leaves behind, is known by name alone.
     return cell is None or type(cell).__name__ in ("NAType", "NaTType")
+
+
+def _only_spaces(cells: Any) -> list[int]:
+    """The rows of such cells, one of which makes pandas read its column as text."""
+    return [
+        i for i, cell in enumerate(cells) if isinstance(cell, str) and cell.isspace()
+    ]
 
 
 def _is_real(cell: Any) -> bool:

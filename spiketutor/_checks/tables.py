@@ -48,6 +48,7 @@ def read_table(data: Any, *, least: int = 2) -> Table:
         )
     _refuse_counter(table)
     _refuse_packed_dates(table)
+    _refuse_time_stamps(table)
     _refuse_totals(table)
     _refuse_lost_row(table)
     return table
@@ -166,6 +167,11 @@ def _without_gaps(table: Table) -> Table:
 def _refuse_counter(table: Table) -> None:
     """A counter's variance grows as n², so it would be the first component."""
     n, p = table.values.shape
+    if n >= ROWS_OF_A_COUNTER and str(table.columns[0]).lower() in COUNTER_NAMES:
+        # The index of joined frames starts again, and so repeats itself.
+        index = table.values[:, 0].astype(float)
+        if index[0] % 1 == 0 and np.mean(np.diff(index) == 1) > 0.7:
+            raise _counter_error(table, 0)
     head = np.sort(table.values[:30], axis=0).astype(float)
     whole = (head == np.floor(head)).all(axis=0) & (head[1:] > head[:-1]).all(axis=0)
     whole &= head[-1] - 1000 * n < head[0]  # every large float is whole
@@ -214,6 +220,24 @@ def _refuse_packed_dates(table: Table) -> None:
                 f"{table.column(place)} of data has {first[place]:.0f} in row "
                 f"{table.rows[0]}, which is {DATE}"
             )
+
+
+def _refuse_time_stamps(table: Table) -> None:
+    """Seconds or milliseconds since 1970, in order, and whole minutes apart."""
+    if len(table.values) < ROWS_OF_A_COUNTER:
+        return
+    first = table.values[0].astype(float)
+    for second in (1, 1000):
+        likely = (first > 3e8 * second) & (first < 4e9 * second)
+        for place in np.flatnonzero(likely).tolist():
+            column = table.values[:, place].astype(float)
+            steps = np.diff(column)
+            in_order = np.all(steps > 0) or np.all(steps < 0)
+            if in_order and column[0] % 1 == 0 and not np.any(steps % (60 * second)):
+                raise ValueError(
+                    f"{table.column(place)} of data has {column[0]:.0f} in row "
+                    f"{table.rows[0]}, a time stamp, which is {DATE}"
+                )
 
 
 def _refuse_totals(table: Table) -> None:

@@ -9,6 +9,7 @@ from spiketutor.diagnosis._spectrum import Spectrum, blocks
 MOST_EFFECTIVE_ROWS, ROWS_LEFT_SMALL = 0.7, 0.15  # as shares of all the rows
 ROWS_TO_SEE_TAILS, LONG_TAILED = 20, 1.5
 DOMINANT = 4  # times all the smaller eigenvalues together
+ROWS_PER_DOMINANT = 20  # with fewer, a row has half of those components by chance
 
 
 def levels(spectrum: Spectrum) -> tuple[Array, Array] | None:
@@ -27,15 +28,13 @@ def levels(spectrum: Spectrum) -> tuple[Array, Array] | None:
     column_pull = np.sum(spectrum.components(k) ** 2, axis=0)
     outside = np.maximum(1 - row_pull, 1e-12) ** 2
     sizes = np.einsum("ji,ji->i", columns, columns, dtype=float) / outside
-    if sizes.sum() ** 2 > MOST_EFFECTIVE_ROWS * n * np.sum(sizes**2):
-        return None
-    if sizes.max() < np.sqrt(n / spectrum.p) * sizes.mean():
-        return None  # no row alone would make an outlier
-    gaussian = 2 * np.sum(values[k:] ** 2) / values[k:].sum() ** 2
-    if n >= ROWS_TO_SEE_TAILS and np.var(sizes / sizes.mean()) < LONG_TAILED * gaussian:
-        return None  # strong components vary the sizes this much by themselves
-    if row_pull.max() < 1 / 2 + 1 / n and not measure_rows(columns, variances)[1]:
-        return None  # long tails in independent columns, for which shuffling is exact
+    # A row with half of a dominant component fails the plain test, whatever the rest.
+    wild = row_pull.max() > 1 / 2 + 1 / n
+    if not (wild and n > ROWS_PER_DOMINANT * k):
+        if _nearly_even(sizes, values[k:], spectrum.p):
+            return None
+        if not wild and not measure_rows(columns, variances)[1]:
+            return None  # long tails in independent columns, where shuffling is exact
     # Blank rows count once, or they would draw the middle and all the weight to them.
     distinct = np.unique(sizes, return_index=True)[1]
     for _ in range(3):
@@ -46,6 +45,19 @@ def levels(spectrum: Spectrum) -> tuple[Array, Array] | None:
         columns -= columns @ (weights / weights.sum()).astype(np.float32)[:, None]
         variances = np.einsum("ji,ji,i->j", columns, columns, weights) + 1e-30
     return weights, variances / np.maximum(1 - column_pull, 1e-12) ** 2
+
+
+def _nearly_even(sizes: Array, values: Array, p: int) -> bool:
+    """Are the rows' squared sizes too alike to matter, beside these eigenvalues?"""
+    n = len(sizes)
+    if sizes.sum() ** 2 > MOST_EFFECTIVE_ROWS * n * np.sum(sizes**2):
+        return True
+    if sizes.max() < np.sqrt(n / p) * sizes.mean():
+        return True  # no row alone would make an outlier
+    # Strong components vary the sizes this much by themselves.
+    gaussian = 2 * np.sum(values**2) / values.sum() ** 2
+    spread = np.var(sizes / sizes.mean())
+    return bool(n >= ROWS_TO_SEE_TAILS and spread < LONG_TAILED * gaussian)
 
 
 def measure_rows(columns: Singles, squares: Array) -> tuple[Singles, bool]:

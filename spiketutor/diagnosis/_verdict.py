@@ -35,6 +35,7 @@ def verdict(
         *_about_overlaps(overlaps, spectrum.n),
         *_about_one_line(table, spectrum, is_real),
         *_about_repeats(spectrum),
+        *_about_rounding(spectrum),
         f"The noise variance is {significant(noise)} on average. "
         "Variances divide by n − 1.",
     )
@@ -147,4 +148,13 @@ def _about_repeats(spectrum: Spectrum) -> Iterator[str]:
         yield (
             f"{_count(repeats, 'row')} seem to repeat others. If they are copies and "
             "not separate observations, drop them: they make all of this too hopeful."
+        )
+
+
+def _about_rounding(spectrum: Spectrum) -> Iterator[str]:
+    """Beside a huge component, or with none at all, a direction has no eigenvalue."""
+    if lost := min(spectrum.n - 1, spectrum.p) - len(spectrum.eigenvalues):
+        yield (
+            f"Left out: {_count(lost, 'direction')} with no variance, or with so "
+            "little beside the first component that rounding hides it."
         )

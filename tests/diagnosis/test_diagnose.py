@@ -338,6 +338,11 @@ def test_any_size_gives_a_consistent_answer(n, p, beta, standardize, ties, seed)
     assert f"{n} observations" in found._repr_html_()
 
 
+def test_directions_lost_in_rounding_are_counted():
+    assert "Left out: 11 directions" in repr(st.diagnose(COUNTS * np.r_[1e9, [1] * 11]))
+    assert "Left out" not in repr(FOUND)
+
+
 def test_data_without_noise():
     rng = np.random.default_rng(8)
     found = st.diagnose(rng.standard_normal((60, 3)) @ rng.standard_normal((3, 40)))

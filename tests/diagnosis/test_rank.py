@@ -121,6 +121,33 @@ def test_a_few_large_rows_that_are_alike_are_real(n, p, size):
         assert st.diagnose(data).is_real[0]
 
 
+@pytest.mark.parametrize("size", [10, 1000])
+def test_rare_clusters_are_found_however_far_out_they_lie(size):
+    def draw(rng):
+        data = rng.standard_normal((200, 50))
+        data[:20] += size * np.repeat(rng.standard_normal((2, 50)), 10, axis=0)
+        return data
+
+    assert np.sum(ranks(draw, 20) != 2) <= binom.ppf(0.999, 20, 0.06)
+
+
+def test_a_block_is_found_in_counts_whose_rows_are_mostly_blank():
+    def draw(rng):
+        block = (rng.random((300, 1)) < 0.3) & (np.arange(30) < 10)
+        return rng.poisson(np.where(block, 1, 0.01))
+
+    assert np.all(ranks(draw, 10) >= 1)
+
+
+def test_a_strong_spike_is_found_although_one_row_has_most_of_it():
+    def draw(rng):
+        scores = rng.standard_normal((200, 2))
+        scores[0, 0] = 30
+        return 10 * scores @ rng.standard_normal((2, 50)) + rng.normal(size=(200, 50))
+
+    assert np.all(ranks(draw, 10) >= 2)
+
+
 @pytest.mark.parametrize("shape", [(50, 2), (20, 4), (8, 200)])
 @pytest.mark.parametrize("sizes", ["long tails", "one wild"])
 def test_narrow_tables_with_large_rows_keep_the_level(shape, sizes):
