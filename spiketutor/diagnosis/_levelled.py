@@ -33,7 +33,7 @@ def find_rank(spectrum: Spectrum, rng: np.random.Generator) -> RankTest:
         test = count_components(spectrum, rng)
         narrow = spectrum.p <= NARROW < spectrum.n < ROWS_TO_SEE_SIZES
     else:
-        test = _with_clusters(spectrum, _count_levelled(spectrum, *found, rng), rng)
+        test = _with_plain_test(spectrum, _count_levelled(spectrum, *found, rng), rng)
         narrow = spectrum.p <= 2 * NARROW or spectrum.n <= SHORT
     if narrow and test.p_values.size and not beats_flipped_signs(spectrum, rng):
         return RankTest(np.empty(0), np.nan)
@@ -72,19 +72,20 @@ def _followers(
     return np.flatnonzero(follows >= enough)[:count]
 
 
-def _with_clusters(
+def _with_plain_test(
     spectrum: Spectrum, test: RankTest, rng: np.random.Generator
 ) -> RankTest:
-    """Levelling hides a few large rows that are alike, which the plain test can see."""
+    """Levelling hides a few large rows that are alike, and magnifies rare entries."""
     refused = int(np.argmax(np.append(test.p_values, 1) > LEVEL))
     scores = spectrum.scores(k=refused + 1)[:, -1]
     if _effective_rows(scores) > max(LARGEST_CLUSTER * spectrum.n, 10):
+        worth_a_look = test.p_values.size == 0
+    else:  # a second chance for noise, so it must be more than two rows could give
+        left = spectrum.left_over(refused, unit=float(np.linalg.norm(scores)))
+        worth_a_look = SMALLEST_CLUSTER * np.einsum("ji,ji->i", left, left).max() <= 1
+        del left
+    if not worth_a_look:
         return test
-    # This is a second chance for noise, so it must be more than two rows could give.
-    left = spectrum.left_over(refused, unit=float(np.linalg.norm(scores)))
-    if SMALLEST_CLUSTER * np.einsum("ji,ji->i", left, left).max() > 1:
-        return test
-    del left
     plain = count_components(spectrum, rng)
     return max(test, plain, key=lambda one: np.sum(one.p_values <= LEVEL))
 

@@ -139,6 +139,14 @@ def test_a_block_is_found_in_counts_whose_rows_are_mostly_blank():
     assert np.all(ranks(draw, 10) >= 1)
 
 
+def test_a_block_is_found_beside_rare_entries_that_levelling_magnifies():
+    def draw(rng):
+        block = (rng.random((100, 1)) < 0.2) & (np.arange(30) < 10)
+        return rng.random((100, 30)) < np.where(block, 0.4, 0.005)
+
+    assert np.sum(ranks(draw, 60) == 0) <= 3
+
+
 def test_a_strong_spike_is_found_although_one_row_has_most_of_it():
     def draw(rng):
         scores = rng.standard_normal((200, 2))
