@@ -8,10 +8,9 @@ from spiketutor._checks import parameters as checks
 from spiketutor._checks.parameters import Seed
 from spiketutor._checks.tables import read_table
 from spiketutor.diagnosis._held_out import held_out_variance
-from spiketutor.diagnosis._levelled import find_rank
 from spiketutor.diagnosis._overlap import estimate_overlaps, noise_variance
 from spiketutor.diagnosis._rank import LEVEL
-from spiketutor.diagnosis._recount import recount
+from spiketutor.diagnosis._recount import rank_and_recounts
 from spiketutor.diagnosis._repeats import original_rows
 from spiketutor.diagnosis._report import Diagnosis
 from spiketutor.diagnosis._spectrum import Spectrum
@@ -94,9 +93,8 @@ def diagnose(data: Any, *, standardize: bool = False, rng: Seed = None) -> Diagn
         table = table._replace(values=table.values[originals], rows=names)
         spectrum = Spectrum(table.values, standardize=bool(standardize))
 
-    p_values, ceiling, bar = find_rank(spectrum, generator)
+    (p_values, ceiling, bar), recounts = rank_and_recounts(spectrum, generator)
     rank, real = len(p_values), p_values <= LEVEL
-    recounts = recount(spectrum, rank, generator)
     held_out = held_out_variance(spectrum, real, bar, recounts, generator)
     overlaps = estimate_overlaps(spectrum, held_out)
     components = np.zeros((rank, table.values.shape[1]))

@@ -41,9 +41,12 @@ def held_out_variance(
         if refit
         else without_each_row(spectrum, rank, bar)
     )
-    variances = (
-        _means(squares, needed) if recounts is None else _less_luck(squares, recounts)
+    spared = (
+        _spared(needed, rank)
+        if recounts is None
+        else recounts > np.arange(rank)[:, None]
     )
+    variances = np.mean(squares, axis=1, where=spared)
     logs = np.log(spectrum.eigenvalues[:rank][passed]) * np.sqrt(spectrum.n) / CLOSE
     closeness = np.exp(-(np.subtract.outer(logs, logs) ** 2) / 2)
     crowds = closeness.sum(axis=1)
@@ -68,23 +71,11 @@ def cross_validate(
     return squares, needed | bar.needed
 
 
-def _means(squares: Array, needed: NDArray[np.bool_]) -> Array:
-    """Each component's mean square, without the rows that the last one needed."""
-    means = squares.mean(axis=1)
-    if not needed.all():
-        means[-1] = squares[-1, ~needed].mean()
-    return means
-
-
-def _less_luck(squares: Array, recounts: NDArray[np.intp]) -> Array:
-    """Move each mean square toward that of the rows that its component did not need.
-
-    Going the whole way overshoots where those are few, since the component would then
-    seldom be reported. The square root is measured, on samples from public tables.
-    """
-    spared, means = recounts > np.arange(len(squares))[:, None], squares.mean(axis=1)
-    shift = np.mean(spared * (squares - means[:, None]), axis=1)
-    return means + shift / np.sqrt(np.maximum(spared.mean(axis=1), 1e-9))
+def _spared(needed: NDArray[np.bool_], rank: int) -> NDArray[np.bool_]:
+    """For each component, the rows that it did not need: all, but for the last."""
+    spared = np.ones((rank, len(needed)), dtype=bool)
+    spared[-1] = ~needed | needed.all()
+    return spared
 
 
 def _excess(fitted: int, n: int) -> float:

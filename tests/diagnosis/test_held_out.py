@@ -5,7 +5,11 @@ from scipy.linalg import hadamard
 from sklearn.datasets import load_digits
 
 import spiketutor as st
-from spiketutor.diagnosis._held_out import _means, cross_validate, leave_one_out
+from spiketutor.diagnosis._held_out import (
+    cross_validate,
+    held_out_variance,
+    leave_one_out,
+)
 from spiketutor.diagnosis._rank import Bar
 from spiketutor.diagnosis._spectrum import Spectrum
 
@@ -50,7 +54,9 @@ def test_rows_that_the_last_component_needed_do_not_score_it():
         )
     bar, spectrum = np.median(eigenvalues), Spectrum(data, standardize=True)
     plain, found = (
-        _means(*cross_validate(spectrum, 2, np.random.default_rng(1), Bar(height, 1)))
+        held_out_variance(
+            spectrum, np.r_[False, True], Bar(height, 1), None, np.random.default_rng(1)
+        )
         for height in (0, bar)
     )
     assert_allclose(
