@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spiketutor._checks.parameters import Array
+from spiketutor.diagnosis._rare_rows import doubt_about_gap
 from spiketutor.diagnosis._spectrum import Spectrum, blocks
 
 Places = NDArray[np.intp]
@@ -14,19 +15,14 @@ Places = NDArray[np.intp]
 # of freedom, and passes these values with a chance of 5%, 1% and 0.1%.
 LIKELY_GAP, CLEAR_GAP, SURE_GAP = 6, 9.2, 13.8
 ROWS_TO_SEE_WHITE, EIGENVALUES_TO_SEE_WHITE = 50, 10
-FEWEST_ROWS, RARE_ROWS = 5, 10
+FEWEST_ROWS = 5
 LARGEST_MISFIT = 0.25
 LEAST_MARGIN = 0.7  # a spike at 1.8 times the threshold
 LARGEST_DOUBT = 0.05  # measured: an overlap with this doubt has an error near 0.07
-FEW_COLUMNS, COLUMNS_GAP = 0.3, 25
-ROWS_TO_SEE_LARGEST = 220  # measured, on samples from public tables
 
 UNSURE = "the table is too small to measure so weak a direction"
-LONG_TAILS = "it rests on a few columns, whose variances are too unsure to put in order"
 NEAR_NOISE = "there is no clear gap to the eigenvalues below"
 FEW_ROWS = "too few observations carry the variance"
-UNSEEN = "one row carries more variance, so unseen rows may hold a stronger rival"
-MISSED = "with so few rows, a rare kind of row that they missed could change it"
 MISFIT = "the model mispredicts the held-out variance"
 
 
@@ -53,20 +49,19 @@ def estimate_overlaps(spectrum: Spectrum, held_out: Array) -> Overlaps:
     last_size = np.count_nonzero(groups == groups[-1])
     clear[-1] = gaps[-1] > (LIKELY_GAP / last_size**2 if white else SURE_GAP)
 
-    unseen = 0 if white else _unseen_variance(spectrum, moments)
-    verdicts = []
+    verdicts, above = [], ""
     for group in range(groups[-1] + 1):
         members = np.flatnonzero(groups == group)
         if not clear[members[-1]]:
-            verdict = (np.nan, NEAR_NOISE)
-        elif spectrum.eigenvalues[members[-1]] < unseen:
-            verdict = (np.nan, UNSEEN)
-        elif not white and _columns_may_swap(spectrum, members):
-            verdict = (np.nan, LONG_TAILS)
-        elif not white and _missed_row_may_close(spectrum, members[-1]):
-            verdict = (np.nan, MISSED)
+            below = NEAR_NOISE
         else:
-            verdict = _group_overlap(spectrum, members, moments, held_out)
+            below = "" if white else doubt_about_gap(spectrum, members, moments)
+        doubt, above = below or above, below
+        verdict = (
+            (np.nan, doubt)
+            if doubt
+            else _group_overlap(spectrum, members, moments, held_out)
+        )
         verdicts += [verdict] * len(members)
     overlap, reasons = zip(*verdicts, strict=True)
     return Overlaps(groups, np.array(overlap), reasons)
@@ -88,46 +83,6 @@ def rest_is_white(spectrum: Spectrum, rank: int) -> bool:
         return False
     spread = p * np.sum((rest / rest.sum()) ** 2) - 1
     return bool(n * spread - p < 1 + 4 * 2)  # it has mean 1 and standard deviation 2
-
-
-def _unseen_variance(spectrum: Spectrum, moments: Array) -> float:
-    """The variance of a true component that the sample may have missed altogether.
-
-    If a few rare rows carry one component, others as rare may be absent by chance.
-    Standardising magnifies such rows even if none shows. The most that one row adds to
-    an eigenvalue shows how much they could hold.
-    """
-    if not spectrum.standardize and spectrum.n > RARE_ROWS * moments.diagonal().max():
-        return 0
-    return float(np.max(spectrum.scores(k=len(moments)) ** 2)) / (spectrum.n - 1)
-
-
-def _missed_row_may_close(spectrum: Spectrum, j: int) -> bool:
-    """Could one more row close the gap below component j?
-
-    The smaller a sample is, the more its largest row falls short of the population's.
-    """
-    n, values = spectrum.n, np.append(spectrum.eigenvalues, 0)
-    rivals = spectrum.scores(k=j + 3)[:, j + 1 :]
-    largest = np.vecdot(rivals, rivals).max() * (ROWS_TO_SEE_LARGEST / n) ** 2
-    return bool(largest / (n - 1) > values[j] - values[j + 1])
-
-
-def _columns_may_swap(spectrum: Spectrum, members: Places) -> bool:
-    """Does a group rest on a few columns, which another might overtake in new data?
-
-    The logarithm of a sample variance has a variance of about the kurtosis over n.
-    """
-    k, values, variances = members[-1] + 1, spectrum.eigenvalues, spectrum.variances
-    if k == len(values) or np.max(spectrum.components(k)[members] ** 2) < FEW_COLUMNS:
-        return False
-    kurtosis = max(
-        np.mean((spectrum.block(columns=slice(j, j + 1)) ** 2 / variances[j]) ** 2)
-        for j in np.argsort(-variances)[: min(k + 2, len(values))]
-    )
-    return bool(
-        spectrum.n * np.log(values[k - 1] / values[k]) ** 2 < COLUMNS_GAP * kurtosis
-    )
 
 
 def _group_overlap(
