@@ -117,7 +117,9 @@ def diagnose(data: Any, *, standardize: bool = False, rng: Seed = None) -> Diagn
         spectrum=spectrum.eigenvalues * square,
         noise_ceiling=ceiling * square,
         unit=unit,
-        verdict=verdict(table, spectrum, real, held_out, overlaps, noise, unit, copies),
+        verdict=verdict(
+            table, spectrum, real, held_out, overlaps, noise, unit, copies, recounts
+        ),
     )
 
 

@@ -123,8 +123,12 @@ def _shares(spectrum: Spectrum, bar: Bar) -> Array:
     """
     squares = spectrum.left_over(bar.k, unit=np.sqrt((spectrum.n - 1) * bar.height))
     squares *= squares
-    shares = np.maximum(1 - squares.sum(axis=1), 0.02) ** -2 @ squares
-    return shares / shares.sum() * spectrum.n / (spectrum.n - 1)
+    variances = squares.sum(axis=1)
+    weights = np.maximum(1 - variances, 0.02) ** -2
+    shares = weights @ squares / (weights @ variances)
+    # The rest of the bar is inflation, which a table with fewer rows has more of.
+    uninflated = min(weights @ variances**2 / (weights @ variances), 1)
+    return (spectrum.n * shares - 1 + uninflated) / (spectrum.n - 1)
 
 
 def _squares_along(squares: Array, poles: Array, k: int) -> tuple[Array, Array]:

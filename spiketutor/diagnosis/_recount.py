@@ -16,7 +16,7 @@ Counts = NDArray[np.intp]
 FEWEST_ROWS, MOST_COLUMNS_TO_A_ROW = 8, 4  # else a row is too much to spare
 # With more rows, or none this large, `Bar` accounts for the luck without new tests.
 FEW_ROWS, MOST_ROWS, LARGE_SHARE = 32, 64, 0.25
-LEADING, BANDS = 3, 8
+LEADING = 3  # components
 
 
 def rank_and_recounts(
@@ -27,15 +27,17 @@ def rank_and_recounts(
         return rank_despite_giants(spectrum, rng), None
     order = rng.permutation(spectrum.n)
     test = rank_without(spectrum, order[0], rng)
-    if not test.p_values.size:
+    if (rank := len(test.p_values)) == 0:
         return test, None
-    # To save time, the first row of each band in this order stands for the others.
-    bands = _bands(spectrum)
-    ranks = np.zeros(BANDS, dtype=np.intp)
-    for row in order[np.unique(bands[order], return_index=True)[1]]:
-        recount = test if row == order[0] else rank_without(spectrum, row, rng)
-        ranks[bands[row]] = len(recount.p_values)
-    return test, ranks[bands]
+    ranks, leading = np.full(spectrum.n, rank), min(rank, LEADING)
+    largest = np.abs(spectrum.scores(k=leading)).argmax(axis=0)
+    # To save time: if these rows change nothing, the smaller ones would not either.
+    suspects = np.isin(order[1:], [*largest, *order[1:3]])
+    for rows in order[1:][suspects], order[1:][~suspects]:
+        ranks[rows] = [len(rank_without(spectrum, row, rng).p_values) for row in rows]
+        if ranks.min() >= leading:
+            break
+    return test, ranks
 
 
 def _one_row_may_sway(spectrum: Spectrum) -> bool:
@@ -44,12 +46,3 @@ def _one_row_may_sway(spectrum: Spectrum) -> bool:
         return False
     squares = spectrum.scores(k=LEADING) ** 2
     return n <= FEW_ROWS or bool(np.max(squares / squares.sum(axis=0)) > LARGE_SHARE)
-
-
-def _bands(spectrum: Spectrum) -> Counts:
-    """Sort the rows by size into bands, which hold fewer rows where those are large."""
-    sizes = np.sum(spectrum.scores(k=LEADING) ** 2, axis=1)
-    order = np.argsort(-sizes)
-    widths = (sizes[order] / sizes.sum() + 1 / spectrum.n) / 2
-    starts = np.cumsum(widths) - widths
-    return (BANDS * starts).astype(np.intp)[np.argsort(order)]

@@ -14,7 +14,7 @@ from spiketutor.diagnosis._spectrum import Spectrum
 
 Flags = NDArray[np.bool_]
 
-ROWS_FOR_A_FORECAST = 12
+ROWS_FOR_A_FORECAST, BORDERLINE = 12, 1 / 4
 
 
 def verdict(
@@ -26,12 +26,14 @@ def verdict(
     noise: float,
     unit: float,
     copies: int,
+    recounts: NDArray[np.intp] | None,
 ) -> tuple[str, ...]:
     """What was seen, and then one finding to a sentence or two."""
     return (
         _seen(table, spectrum, unit, copies),
         _found(spectrum, is_real, held_out),
         *_about_forecast(spectrum, len(held_out)),
+        *_about_recounts(recounts, len(held_out)),
         *_about_overlaps(overlaps, spectrum.n),
         *_about_one_line(table, spectrum, is_real),
         *_about_repeats(spectrum),
@@ -90,6 +92,15 @@ def _about_forecast(spectrum: Spectrum, rank: int) -> Iterator[str]:
     carried = np.vecdot(scores, scores)
     if carried.sum() ** 2 < ROWS_FOR_A_FORECAST * np.sum(carried**2):
         yield "That forecast rests on a few rows, so it is rough."
+
+
+def _about_recounts(recounts: NDArray[np.intp] | None, rank: int) -> Iterator[str]:
+    if recounts is not None and np.mean(recounts < rank) > BORDERLINE:
+        yield (
+            f"Component {rank} is borderline, and its forecast may be far off: of the "
+            f"{len(recounts)} ways to leave out one row, it fails in "
+            f"{np.count_nonzero(recounts < rank)}."
+        )
 
 
 def _about_overlaps(overlaps: Overlaps, n: int) -> Iterator[str]:

@@ -51,13 +51,6 @@ def test_the_forecast_is_fair_over_every_possible_table(passes, monkeypatch):
     assert forecast == pytest.approx(truth, rel=1e-6)
 
 
-def test_each_large_row_is_recounted_by_itself():
-    data = np.random.default_rng(0).standard_normal((30, 10))
-    data[[4, 17]] *= 10
-    bands = _recount._bands(Spectrum(data, standardize=False))
-    assert np.all(np.bincount(bands)[bands[[4, 17]]] == 1)
-
-
 @pytest.mark.parametrize("left_out", [7, 8])
 def test_a_wild_row_is_noise_whether_or_not_it_is_the_one_left_out(left_out):
     rng = np.random.default_rng(1)
