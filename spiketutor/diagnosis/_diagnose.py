@@ -26,9 +26,10 @@ def diagnose(data: Any, *, standardize: bool = False, rng: Seed = None) -> Diagn
 
     A component is *real* if it beats data with each column shuffled, at the 5% level,
     once the components above it are set aside. The *variance captured* comes from
-    leaving out one row at a time, with an allowance for the luck of a component that
-    barely passed. The *overlap* :math:`c` of the component with eigenvalue
-    :math:`\lambda_j` comes from the other eigenvalues:
+    leaving out one row at a time, and only from rows without which the component would
+    still pass. To make that fair, a small table is tested without one random row. The
+    *overlap* :math:`c` of the component with eigenvalue :math:`\lambda_j` comes from
+    the other eigenvalues:
 
     .. math::
         \frac1c = 1 + \frac{\ell}{n} \sum_{i \ne j}

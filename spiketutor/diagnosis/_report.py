@@ -63,7 +63,8 @@ class Diagnosis:
         All the nonzero eigenvalues, largest first.
     noise_ceiling : float
         The highest eigenvalue in the last round of shuffles, or NaN if no component
-        was left to test, or if another test than shuffling this table decided.
+        was left to test, or if another test than shuffling this table decided. If the
+        test left out a row, it is scaled up as the first eigenvalue refused is.
     unit : float
         Every variance is that of the data divided by this. It is 1, except for data
         past about 1e±150, whose variances no float holds. The verdict then says so.

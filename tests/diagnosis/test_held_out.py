@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from scipy.linalg import hadamard
+from scipy.linalg import hadamard, toeplitz
 from sklearn.datasets import load_digits
 
 import spiketutor as st
@@ -117,3 +117,14 @@ def test_folds_are_standardised_without_the_row_left_out():
         Spectrum(data, standardize=True), 3, np.random.default_rng(1)
     )[0].mean(axis=1)
     assert_allclose(found, by_refitting(data, 3, standardize=True), rtol=0.005)
+
+
+def test_weak_correlations_in_a_wide_table_are_forecast_fairly():
+    rng, forecast, captured = np.random.default_rng(5), 0, 0
+    covariance = toeplitz(0.3 ** np.arange(200))
+    root = np.linalg.cholesky(covariance)
+    for _ in range(400):
+        found = st.diagnose(rng.standard_normal((60, 200)) @ root.T)
+        forecast += found.held_out_variance.sum()
+        captured += np.trace(found.components @ covariance @ found.components.T)
+    assert forecast / captured == pytest.approx(1, abs=0.06)  # three standard errors

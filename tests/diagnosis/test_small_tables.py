@@ -94,3 +94,13 @@ def test_pairs_of_replicates_in_a_very_wide_table_are_all_used():
     rng = np.random.default_rng(4)
     data = np.repeat(rng.standard_normal((4, 2000)), 2, axis=0)
     assert st.diagnose(data + 0.3 * rng.standard_normal(data.shape)).rank == 3
+
+
+def test_a_component_is_called_borderline_only_if_it_needs_some_of_the_rows():
+    rng, called = np.random.default_rng(6), {}
+    for beta in 2.5, 100:
+        tables = (st.sample_data(beta, np.ones(16), 16, rng=rng) for _ in range(30))
+        reports = [found for found in map(st.diagnose, tables) if found.rank == 1]
+        called[beta] = np.mean(["is borderline" in repr(found) for found in reports])
+    assert called[2.5] > 0.25
+    assert called[100] == 0
