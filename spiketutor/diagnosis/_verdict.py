@@ -14,7 +14,7 @@ from spiketutor.diagnosis._spectrum import Spectrum
 
 Flags = NDArray[np.bool_]
 
-ROWS_FOR_A_FORECAST, BORDERLINE = 12, 1 / 4
+ROWS_FOR_A_FORECAST, BORDERLINE, FAR_ABOVE = 12, 1 / 4, 1.5
 
 
 def verdict(
@@ -80,10 +80,13 @@ def _found(spectrum: Spectrum, is_real: Flags, held_out: Array) -> str:
     if real < rank:
         noisy = _count(int(rank - real), "noisy one")
         subject = f"Counting {noisy} as well, the first {rank} explain"
+    outlook = f"should capture about {min(captured, explained):.0%} in new data."
+    if captured > FAR_ABOVE * explained:
+        outlook = "the forecast is far above that, because a row is unlike the others."
     return (
         f"{_count(int(real), 'component')} {'stands' if real == 1 else 'stand'} out "
         f"from shuffled data. {subject} {explained:.0%} of the variance here, and "
-        f"should capture about {min(captured, explained):.0%} in new data."
+        f"{outlook}"
     )
 
 
@@ -95,11 +98,17 @@ def _about_forecast(spectrum: Spectrum, rank: int) -> Iterator[str]:
 
 
 def _about_recounts(recounts: NDArray[np.intp] | None, rank: int) -> Iterator[str]:
-    if recounts is not None and np.mean(recounts < rank) > BORDERLINE:
+    if recounts is None:
+        return
+    yield "The test of so small a table hides one random row. " + (
+        f"Hiding others gave ranks from {recounts.min()} to {recounts.max()}."
+        if np.ptp(recounts)
+        else "Pass rng=1, 2, … to see whether the rank depends on which."
+    )
+    if (failures := np.count_nonzero(recounts < rank)) > BORDERLINE * len(recounts):
         yield (
             f"Component {rank} is borderline, and its forecast may be far off: of the "
-            f"{len(recounts)} ways to leave out one row, it fails in "
-            f"{np.count_nonzero(recounts < rank)}."
+            f"{len(recounts)} ways to hide a row, it fails in {failures}."
         )
 
 

@@ -90,10 +90,27 @@ def test_the_ceiling_of_a_small_table_divides_its_own_eigenvalues():
     assert all(divides)
 
 
-def test_pairs_of_replicates_in_a_very_wide_table_are_all_used():
+@pytest.mark.parametrize(("groups", "p"), [(4, 30), (8, 40), (4, 2000)])
+def test_replicates_in_pairs_are_all_used(groups, p):
     rng = np.random.default_rng(4)
-    data = np.repeat(rng.standard_normal((4, 2000)), 2, axis=0)
-    assert st.diagnose(data + 0.3 * rng.standard_normal(data.shape)).rank == 3
+    data = np.repeat(rng.standard_normal((groups, p)), 2, axis=0)
+    assert st.diagnose(data + 0.2 * rng.standard_normal(data.shape)).rank == groups - 1
+
+
+def test_the_verdict_says_when_a_row_was_hidden():
+    noise = np.random.default_rng(7).standard_normal((200, 10))
+    assert "hides one random row" in " ".join(st.diagnose(noise[:20]).verdict)
+    assert "hides one random row" not in " ".join(st.diagnose(noise).verdict)
+
+
+def test_a_forecast_far_above_the_eigenvalue_is_pointed_out():
+    rng = np.random.default_rng(0)
+    data = np.repeat(2 * rng.standard_normal((2, 10)), 8, axis=0)
+    data += rng.standard_normal(data.shape)
+    data[3, 2] = 100
+    found = st.diagnose(data, standardize=True)
+    assert found.held_out_variance.sum() > 1.5 * found.eigenvalues.sum()
+    assert "the forecast is far above that" in " ".join(found.verdict)
 
 
 def test_a_component_is_called_borderline_only_if_it_needs_some_of_the_rows():
