@@ -41,11 +41,9 @@ def held_out_variance(
         if refit
         else without_each_row(spectrum, rank, bar)
     )
-    spared = (
-        _spared(needed, rank)
-        if recounts is None
-        else recounts > np.arange(rank)[:, None]
-    )
+    ranks = rank - needed if recounts is None else recounts
+    spared = ranks > np.arange(rank)[:, None]
+    spared[~spared.any(axis=1)] = True
     variances = np.mean(squares, axis=1, where=spared)
     logs = np.log(spectrum.eigenvalues[:rank][passed]) * np.sqrt(spectrum.n) / CLOSE
     closeness = np.exp(-(np.subtract.outer(logs, logs) ** 2) / 2)
@@ -69,13 +67,6 @@ def cross_validate(
             squares[: len(scores), left_out] = scores**2 / _excess(fit.n, spectrum.n)
             needed[left_out] = fit.eigenvalues[-1] < bar.height
     return squares, needed | bar.needed
-
-
-def _spared(needed: NDArray[np.bool_], rank: int) -> NDArray[np.bool_]:
-    """For each component, the rows that it did not need: all, but for the last."""
-    spared = np.ones((rank, len(needed)), dtype=bool)
-    spared[-1] = ~needed | needed.all()
-    return spared
 
 
 def _excess(fitted: int, n: int) -> float:

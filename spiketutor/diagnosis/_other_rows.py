@@ -33,11 +33,17 @@ def rank_despite_giants(
     )
 
 
-def rank_without(spectrum: Spectrum, row: int, rng: np.random.Generator) -> RankTest:
-    """Count the components of the other rows, in terms of the whole table's."""
+def rank_without(
+    spectrum: Spectrum, row: int, rng: np.random.Generator
+) -> tuple[int, RankTest]:
+    """The rank of the other rows, and their test in terms of the whole table.
+
+    Only the first is independent of the row.
+    """
     if (others := _others(spectrum, row)) is None:
-        return NOTHING
-    return _for_all_rows(rank_despite_giants(others, rng), spectrum, others, row)
+        return 0, NOTHING
+    test = rank_despite_giants(others, rng)
+    return len(test.p_values), _for_all_rows(test, spectrum, others, row)
 
 
 def _others(spectrum: Spectrum, row: int) -> Spectrum | None:

@@ -27,15 +27,15 @@ def rank_and_recounts(
     if not _one_row_may_sway(spectrum):
         return rank_despite_giants(spectrum, rng), None
     order = rng.permutation(spectrum.n)
-    test = rank_without(spectrum, order[0], rng)
-    ranks = np.full(spectrum.n, rank := len(test.p_values))
-    if (leading := min(rank, LEADING)) == 0:
+    rank, test = rank_without(spectrum, order[0], rng)
+    ranks = np.full(spectrum.n, rank)
+    if (leading := min(len(test.p_values), LEADING)) == 0:
         return test, ranks
     largest = np.abs(spectrum.scores(k=leading)).argmax(axis=0)
     # To save time: if these rows change nothing, the smaller ones would not either.
     suspects = np.isin(order[1:], [*largest, *order[1:3]])
     for rows in order[1:][suspects], order[1:][~suspects]:
-        ranks[rows] = [len(rank_without(spectrum, row, rng).p_values) for row in rows]
+        ranks[rows] = [rank_without(spectrum, row, rng)[0] for row in rows]
         if ranks.min() >= leading:
             break
     return test, ranks

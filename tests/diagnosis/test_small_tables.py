@@ -56,7 +56,8 @@ def test_a_wild_row_is_noise_whether_or_not_it_is_the_one_left_out(left_out):
     rng = np.random.default_rng(1)
     data = st.sample_data(40, st.simulate.random_direction(30, rng=rng), 40, rng=rng)
     data[7] = 100 * rng.standard_normal(30)
-    test = rank_without(Spectrum(data, standardize=False), left_out, rng)
+    rank, test = rank_without(Spectrum(data, standardize=False), left_out, rng)
+    assert rank == (1 if left_out == 7 else 2)  # which must not depend on the row
     assert (test.p_values <= 0.05).tolist() == [False, True]
 
 
@@ -77,7 +78,8 @@ def test_components_that_rounding_hides_beside_a_giant_are_not_counted():
     data = rng.standard_normal((30, 3)) @ rng.standard_normal((3, 10))
     data += 0.01 * rng.standard_normal(data.shape)
     data[0] *= 1e12
-    assert rank_without(Spectrum(data, standardize=False), 0, rng).p_values.size <= 1
+    rank, test = rank_without(Spectrum(data, standardize=False), 0, rng)
+    assert test.p_values.size <= 1 < rank
 
 
 def test_the_ceiling_of_a_small_table_divides_its_own_eigenvalues():
