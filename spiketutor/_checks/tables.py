@@ -103,7 +103,8 @@ def _from_frame(frame: Any) -> Table:
         values = np.asarray(frame)
         if values.dtype.kind in NUMERIC:  # booleans beside numbers become objects
             return Table(values, rows, columns)
-    return _from_columns((column for _, column in frame.items()), rows, columns)
+    # Before pandas 3, `items` leaves every column in a cache on the caller's frame.
+    return _from_columns((frame.iloc[:, j] for j in range(len(columns))), rows, columns)
 
 
 def _from_array(data: Any) -> Table:
